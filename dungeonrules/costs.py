@@ -17,7 +17,7 @@ TRY_ACTION = 50  # setting an action up in a fork, and taking it back
 PANEL_ITEM = 10  # besides its letters
 
 # Building maps
-BUILD_MAP = limits.STEPS // 5  # a flat charge, since a shape's own work is not counted
+BUILD_MAP = limits.ACTION_FUEL // 5  # a flat charge, since a shape's own work is not counted
 GENERATE_PLACE = 150  # what a shape really takes over one place
 PROOF_SPEEDUP = 3  # a proof runs this many times faster than a narrated game
 GROW_PLACE = 300  # fitting one place into a map that grows

@@ -101,14 +101,14 @@ def test_a_long_menu_is_drawn_and_its_labels_are_charged_for(pack):
     action = {"each": "way in 300 * [north]", "label": LONG, "do": {"say": "Off."}}
     game = Game(dungeonrules.load(pack(actions={"main": {"go": action}})), seed=1)
     assert [event.kind for event in game.events].count("problem") >= 1
-    assert sum(len(option.label) for option in game.question.options) < 1.1 * limits.STEPS
+    assert sum(len(option.label) for option in game.question.options) < 1.1 * limits.ACTION_FUEL
     del action["label"]
     game = Game(dungeonrules.load(pack(actions={"main": {"go": action}})), seed=1)
     assert "North ×300" in menu_lines(Menu(game.question).view(), 80, 8, 12)[-1].plain
 
 
 def test_an_action_that_compiles_too_much(pack, monkeypatch):
-    monkeypatch.setattr(limits, "COMPILING", 2_000)
+    monkeypatch.setattr(limits, "COMPILED_WORDS", 2_000)
     with pytest.raises(PackError, match="limit of 2,000 words"):
         play(pack(*[{"gain": "1d6 gold"}] * 400))
     assert play(pack(repeat(400, {"gain": "1d6 gold"})))
@@ -123,7 +123,7 @@ def test_an_action_that_tells_too_much_is_cut_short_but_is_done(pack, step):
     game = Game(dungeonrules.load(pack(step, {"gain": "7 gold"})), seed=1)
     events = game.answer("go")
     assert "limit of 1,000,000 characters" in events[-1].text
-    assert sum(len(event.text) for event in events) < 1.02 * limits.TOLD
+    assert sum(len(event.text) for event in events) < 1.02 * limits.ACTION_TEXT
     assert game.view().stats["gold"] == 7
 
 
@@ -158,7 +158,7 @@ def test_a_question_in_a_loop_is_asked_again_and_again(pack):
 
 
 def test_a_world_too_large_to_save_keeps_its_last_save(pack, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "SAVED", 20_000)
+    monkeypatch.setattr(limits, "SAVE_VALUES", 20_000)
     rules = pack({"spawn": "pebble with heap = 5000 * [1]"})
     session = start(dungeonrules.load(rules), tmp_path / "save")
     for _ in range(3):
@@ -181,7 +181,7 @@ def test_vast_turns_are_forgotten_sooner(pack):
 
 
 def test_lint_says_which_variants_it_left_out(pack, write, monkeypatch):
-    monkeypatch.setattr(limits, "VARIANTS", 1)
+    monkeypatch.setattr(limits, "LINT_VARIANT_FUEL", 1)
     for name in "abc":
         write("variant: Another title.\ngame: {title: Other}", f"pack/variants/{name}.yaml")
     (warning,) = [problem for problem in lint(pack({"win": "Done."})) if problem.code == "limit"]

@@ -24,7 +24,7 @@ from dungeonrules.session.stakes_text import in_full, menu_phrases
 from dungeonrules.tools.lint import CHECKS, trial_games
 from dungeonrules.tools.odds.exact import exact_odds
 from dungeonrules.tools.odds.stakes import End, Lookahead, lookahead
-from dungeonrules.tools.playtest.simulation.playing import Version, play_game
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 from dungeonrules.tools.rulebook.book import rulebook
 
 PACKS = 10_000 if os.environ.get("DUNGEONRULES_THOROUGH") else 60
@@ -51,7 +51,7 @@ def look_at(game):
 
 def check_simulate_agrees_with_play(pack, seed):
     players = pack.game.players[-1]
-    simulated = play_game(Version(pack, "random", players, ACTIONS), seed)
+    simulated = play_game(SimulationConfig(pack, "random", players, ACTIONS), seed)
     try:
         game = Game(pack, seed, players)
         for each in bots_answers(pack, seed, players):

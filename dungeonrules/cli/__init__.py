@@ -80,7 +80,7 @@ def cli(ctx: click.Context) -> None:
     PACK is a bundled game, a folder or one YAML file.
     """
     if ctx.invoked_subcommand is None:
-        from dungeonrules.cli.start import pick_a_game
+        from dungeonrules.cli.play import pick_a_game
 
         pick_a_game()
 

@@ -1,13 +1,13 @@
 import click
 
-from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
+from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import pack_arguments, run_options
 from dungeonrules.console.reports.balance import print_balance
-from dungeonrules.console.reports.practice import practised, share_bar
+from dungeonrules.console.reports.progress import share_bar, with_practice
 from dungeonrules.console.reports.simulate import WORKER_KILLED
 from dungeonrules.tools.playtest.balance import MAX_SEEDS, balance
 from dungeonrules.tools.playtest.balance.as_json import balance_json
-from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
+from dungeonrules.tools.playtest.simulation.games import AUTO, SimulationConfig
 
 
 @click.command("balance")
@@ -44,10 +44,10 @@ def command(
       dungeonrules balance my-game
       dungeonrules balance my-game --bot careful --all
     """
-    config = Version.of(load(pack, variants, settings), bot or AUTO, players)
+    config = SimulationConfig.of(load_with_warnings(pack, variants, settings), bot or AUTO, players)
     if practice is not None and not config.is_auto:
         raise click.UsageError(f"--practice is for the bot that teaches itself, and not for {config.bot}.")
-    config = practised(config, practice, jobs)
+    config = with_practice(config, practice, jobs)
     with share_bar("Measuring") as progress:
         result = balance(config, games, seed, jobs, progress)
     if as_json:

@@ -2,7 +2,7 @@ import click
 
 from dungeonrules import bundled
 from dungeonrules.console.reports.listing import print_table
-from dungeonrules.interpreter.loading.loader import glance
+from dungeonrules.interpreter.loading.loader import summarise_pack
 from dungeonrules.session.saving.saves import describe_save, newest_first
 from dungeonrules.session.saving.store import FileStore
 
@@ -33,6 +33,6 @@ def command(everything: bool) -> None:
 
 
 def _game_rows(name: str) -> list[tuple[str, ...]]:
-    game = glance(name)
+    game = summarise_pack(name)
     variants = [(f"  {variant}", about) for variant, about in game.variants.items()]
     return [(name, f"{game.title}. {game.about}"), *variants]

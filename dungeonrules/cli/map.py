@@ -5,12 +5,12 @@ import textwrap
 
 import click
 
-from dungeonrules.cli.options import load, pack_options, seed_option
+from dungeonrules.cli.options import load_with_warnings, pack_options, seed_option
 from dungeonrules.console.reports.host_map import print_map
 from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.game import player_count
 from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.engine.view import MapSurvey
+from dungeonrules.interpreter.engine.view import BuiltMapView
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
 from dungeonrules.problems import Code, Position, pack_error, printable, suggest
@@ -39,7 +39,7 @@ def command(
       dungeonrules map labyrinth --variant small --seed 7 --yaml > mine.yaml
       dungeonrules play labyrinth --variant mine.yaml
     """
-    loaded = load(pack, variants, settings)
+    loaded = load_with_warnings(pack, variants, settings)
     _check_name(loaded, pack, name)
     try:
         players = player_count(loaded, players)
@@ -52,7 +52,7 @@ def command(
     if as_yaml:
         click.echo(printable(_as_variant(runtime, blueprint, title)).encode(), nl=False)
     else:
-        print_map(title, SHAPES[blueprint.shape].draw(MapSurvey(runtime, everything=True)))
+        print_map(title, SHAPES[blueprint.shape].draw(BuiltMapView(runtime, everything=True)))
 
 
 def _check_name(loaded: Pack, pack: str, name: str | None) -> None:
@@ -68,7 +68,7 @@ def _as_variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
     if write is None:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."
         raise pack_error(blueprint.at, Code.NO_MAP, message, "Leave out `--yaml` to print it.")
-    drawing = write(MapSurvey(runtime, everything=True)).rstrip()
+    drawing = write(BuiltMapView(runtime, everything=True)).rstrip()
     indent = "2" if drawing[:1].isspace() else ""  # YAML would take the first line's spaces for the block's own
     name = blueprint.name if re.fullmatch(r"\w+", blueprint.name) else json.dumps(blueprint.name, ensure_ascii=False)
     return (

@@ -49,9 +49,9 @@ def command(
     loaded = optional_pack(pack, variants, settings)
     text = " ".join(what).strip()
     if fight or is_step_or_rule(text, loaded):
-        from dungeonrules.tools.playtest.simulation.playing import bot_named  # plain dice do not wait for it
+        from dungeonrules.tools.playtest.simulation.games import resolve_bot  # plain dice do not wait for it
 
-        bot = bot_named(loaded, bot)
+        bot = resolve_bot(loaded, bot)
         scenario = parse_scenario(text, loaded, fight)
         setup = [parse_scenario(step, loaded, origin="--given") for step in given]
         played = ScenarioRunner(loaded, parse_stats(stats, loaded), setup, bot).odds_of(scenario)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def seed_of(digits: int) -> Callable[[str], int]:
+def seed_type(digits: int) -> Callable[[str], int]:
     """Return a click type for a seed of at most so many digits."""
 
     def integer(typed: str) -> int:
@@ -35,7 +35,7 @@ def seed_of(digits: int) -> Callable[[str], int]:
     return integer
 
 
-seed_option = click.option("--seed", type=seed_of(limits.SEED_DIGITS), help="The same seed gives the same dice.")
+seed_option = click.option("--seed", type=seed_type(limits.SEED_DIGITS), help="The same seed gives the same dice.")
 practice_option = click.option(
     "--practice",
     type=click.IntRange(0, 100_000_000),
@@ -64,7 +64,9 @@ def pack_options(command: F) -> F:
     return variant(setting(command))
 
 
-def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = (), examples: bool = True) -> "Pack":
+def load_with_warnings(
+    pack: str, variants: Sequence[str] = (), settings: Sequence[str] = (), examples: bool = True
+) -> "Pack":
     """Load a pack, and print the few warnings that cannot wait for `lint`, such as text that was cut short."""
     from dungeonrules.interpreter import packs
 
@@ -79,7 +81,7 @@ def load(pack: str, variants: Sequence[str] = (), settings: Sequence[str] = (), 
 def optional_pack(pack: str | None, variants: tuple[str, ...], settings: tuple[str, ...]) -> "Pack":
     """Load the pack if one is named. If not, return an empty one, so that bare dice need not wait for the loader."""
     if pack is not None:
-        return load(pack, variants, settings)
+        return load_with_warnings(pack, variants, settings)
     if variants or settings:
         raise click.UsageError("--variant and --set need --pack.")
     from dungeonrules.tools.odds.rolling import NO_PACK

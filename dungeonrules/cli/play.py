@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from dungeonrules.cli.json_play import play_json
-from dungeonrules.cli.options import json_option, load, pack_options, seed_option
+from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, seed_option
 from dungeonrules.interpreter.engine.game import player_count, seed_or_random
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.model.pack import Pack
@@ -48,7 +48,8 @@ def command(
     check_front_end_options(plain, as_json, stakes)
     for name, given in {"save": save, "json": as_json, "own_dice": own_dice}.items():
         at_most_one(bot=bot, **{name: given})
-    loaded = load(pack, variants, settings, examples=bot is not None)  # `auto` practises by the whole pack's size
+    needs_examples = bot is not None  # `auto` practises by the whole pack's size
+    loaded = load_with_warnings(pack, variants, settings, examples=needs_examples)
     if not loaded.menus:
         fix = "`dungeonrules roll` and `show` work on tables alone; `dungeonrules new` starts a game."
         raise pack_error(Position(pack), Code.NO_GAME, "This pack has no `actions`, so there is nothing to play.", fix)
@@ -90,9 +91,16 @@ def run_front_end(session: Session, events: Sequence[Event], plain: bool, as_jso
 
 
 def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:
-    from dungeonrules.console.reports.practice import practised
+    from dungeonrules.console.reports.progress import with_practice
     from dungeonrules.console.watch import watch
-    from dungeonrules.tools.playtest.simulation.playing import Version
-    from dungeonrules.tools.playtest.simulation.processes import cores
+    from dungeonrules.tools.playtest.simulation.games import SimulationConfig
+    from dungeonrules.tools.playtest.simulation.workers import available_cores
 
-    watch(practised(Version.of(pack, bot, players), None, cores()), seed)
+    watch(with_practice(SimulationConfig.of(pack, bot, players), None, available_cores()), seed)
+
+
+def pick_a_game() -> None:
+    """Show the opening menu, for `dungeonrules` with no command."""
+    from dungeonrules.console.front_end import play_in_terminal
+
+    play_in_terminal(None, plain=False)

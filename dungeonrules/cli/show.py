@@ -1,6 +1,6 @@
 import click
 
-from dungeonrules.cli.options import load, pack_options
+from dungeonrules.cli.options import load_with_warnings, pack_options
 from dungeonrules.console.reports.rulebook import as_markdown, print_rulebook
 from dungeonrules.tools.rulebook.book import rulebook
 
@@ -16,7 +16,7 @@ def command(pack: str, name: str | None, variants: tuple[str, ...], settings: tu
     NAME picks one table, kind, entry, rule or map; or all the `tables`, `settings`, `actions`, `formulas`, `rules` or
     `maps`.
     """
-    sections = rulebook(load(pack, variants, settings), name)
+    sections = rulebook(load_with_warnings(pack, variants, settings), name)
     if markdown:
         click.echo(as_markdown(sections).encode(), nl=False)  # UTF-8, whatever the terminal's encoding
     else:

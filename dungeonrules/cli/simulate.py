@@ -6,17 +6,25 @@ from typing import NamedTuple
 import click
 
 from dungeonrules import limits
-from dungeonrules.cli.options import F, json_option, load, pack_options, practice_option, print_json, seed_of
-from dungeonrules.console.reports.practice import games_bar, practised
+from dungeonrules.cli.options import (
+    F,
+    json_option,
+    load_with_warnings,
+    pack_options,
+    practice_option,
+    print_json,
+    seed_type,
+)
+from dungeonrules.console.reports.progress import games_bar, with_practice
 from dungeonrules.console.reports.simulate import WORKER_KILLED, Lines, print_simulation, sweep_table
 from dungeonrules.interpreter import packs
-from dungeonrules.interpreter.loading.settings import Knob, find_knob
+from dungeonrules.interpreter.loading.settings import SettingTarget, find_setting
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.problems import Position
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
-from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.processes import cores
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.tally import Json, comparison_json, tally_json
+from dungeonrules.tools.playtest.simulation.workers import available_cores
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
 _SWEEP_USAGE = (
@@ -29,11 +37,11 @@ def run_options(command: F) -> F:
     """Add `players`, `seed` and `jobs`, which `simulate`, `balance` and `tune` share."""
     players = click.option("--players", type=int, metavar="N", help="How many seats the bot fills.")
     seed = click.option(
-        "--seed", type=seed_of(_SEED_DIGITS), metavar="N", default=0, help="Another seed plays other games."
+        "--seed", type=seed_type(_SEED_DIGITS), metavar="N", default=0, help="Another seed plays other games."
     )
     about = "Processes; by default, one for each core."
     jobs = click.option(
-        "--jobs", type=click.IntRange(1, 256), metavar="N", default=lambda: min(cores(), 256), help=about
+        "--jobs", type=click.IntRange(1, 256), metavar="N", default=lambda: min(available_cores(), 256), help=about
     )
     return players(seed(jobs(command)))
 
@@ -82,8 +90,8 @@ class Sweep(NamedTuple):
         labels += [f"now {knob.node(pack.source).text}".strip(), *(each.partition("=")[2] for each in settings)]
         return sweep_table(simulation, knob.name, labels) if simulation.games else []
 
-    def _knob(self, pack: Pack) -> Knob:
-        return find_knob(pack.source, self.name, Position("--sweep", lines=[self.name]))
+    def _knob(self, pack: Pack) -> SettingTarget:
+        return find_setting(pack.source, self.name, Position("--sweep", lines=[self.name]))
 
 
 def _is_a_bad_range(part: str) -> bool:
@@ -144,13 +152,13 @@ def command(
     origins += [Origin(pack, variants, settings), *(Origin(pack, variants, (*settings, setting)) for setting in swept)]
     configs, arguments = [], []
     for origin in origins:
-        loaded = load(*origin)
+        loaded = load_with_warnings(*origin)
         for bot in bots or [None]:
-            configs.append(Version.of(loaded, bot, players, max_actions))
+            configs.append(SimulationConfig.of(loaded, bot, players, max_actions))
             arguments.append(pack_arguments(*origin))
     if practice is not None and not any(config.is_auto for config in configs):
         raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
-    configs = [practised(config, practice, jobs) for config in configs]
+    configs = [with_practice(config, practice, jobs) for config in configs]
     with games_bar(games) as progress:
         simulation = simulate(configs, games, seed, jobs, progress)
     if as_json:

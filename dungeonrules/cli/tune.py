@@ -4,14 +4,14 @@ from functools import partial
 import click
 
 from dungeonrules import limits
-from dungeonrules.cli.options import json_option, load, pack_options, practice_option, print_json
+from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, practice_option, print_json
 from dungeonrules.cli.simulate import pack_arguments, run_options
 from dungeonrules.console.diagnostics import print_problems
-from dungeonrules.console.reports.practice import games_bar, practised
+from dungeonrules.console.reports.progress import games_bar, with_practice
 from dungeonrules.console.reports.tune import explain_failure, print_outcome, print_tuning, tuning_caveats
-from dungeonrules.interpreter.loading.settings import find_knob
+from dungeonrules.interpreter.loading.settings import find_setting
 from dungeonrules.problems import Code, Position, pack_error
-from dungeonrules.tools.playtest.simulation.playing import AUTO, Version
+from dungeonrules.tools.playtest.simulation.games import AUTO, SimulationConfig
 from dungeonrules.tools.playtest.tuning import tune, tuning_json, with_value, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 from dungeonrules.tools.playtest.tuning.search import Goal
@@ -45,9 +45,9 @@ def _parse_percent(text: str) -> float:
     return round(percent / 100, 12)
 
 
-def _fully_practised(config: Version, games: int | None, jobs: int) -> Version:
+def _fully_practised(config: SimulationConfig, games: int | None, jobs: int) -> SimulationConfig:
     """Practise, and let Ctrl-C stop the whole search: a value with less practice would look too hard."""
-    ready = practised(config, games, jobs)
+    ready = with_practice(config, games, jobs)
     if ready.model and ready.model.stopped == "interrupted":
         raise KeyboardInterrupt
     return ready
@@ -100,15 +100,15 @@ def command(
     else:
         raise click.UsageError("Give one target: --wins PERCENT or --score N.")
     name, span = wanted
-    loaded = load(pack, variants, settings)
+    loaded = load_with_warnings(pack, variants, settings)
     has_a_bot = bool(loaded.source["bots"].pairs)
-    config = Version.of(loaded, bot if bot is not None or has_a_bot else AUTO, players)
+    config = SimulationConfig.of(loaded, bot if bot is not None or has_a_bot else AUTO, players)
     if practice is not None and not config.is_auto:
         raise click.UsageError("--practice is for the bot that teaches itself: add --bot auto.")
     if score is not None and not loaded.game.score:
         fix = "Under `game`, say what the `score` is; or tune for --wins."
         raise pack_error(Position("--score"), Code.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
-    knob = find_knob(loaded.source, name, Position("tune", lines=[name]))
+    knob = find_setting(loaded.source, name, Position("tune", lines=[name]))
     grid = span.fine_grid(has_decimals(loaded, knob))
     for end in (0, grid.size - 1):  # whatever is wrong with the range, or with writing, is said before any wait
         if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).warnings} - {*loaded.warnings}):

@@ -6,20 +6,20 @@ from collections.abc import Iterable
 from rich.cells import cell_len
 from rich.text import Text
 
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import terminal
 from dungeonrules.problems import Problem, printable
 
 _PIPED_WIDTH = 100  # how much of a source line to show when there is no screen to fit
 
 
-def report(problems: Iterable[Problem], width: int | None = None) -> Text:
+def render_problems(problems: Iterable[Problem], width: int | None = None) -> Text:
     """Return the problems as styled text. With no width, as in a pipe, each message stays on one line."""
     return Text("\n\n").join(_render(problem, width) for problem in problems)
 
 
 def print_problems(problems: Iterable[Problem], stderr: bool = True) -> None:
     console = terminal(stderr)
-    console.print(report(problems, None if console.soft_wrap else console.width))
+    console.print(render_problems(problems, None if console.soft_wrap else console.width))
 
 
 def _render(problem: Problem, width: int | None) -> Text:

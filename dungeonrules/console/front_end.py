@@ -54,7 +54,7 @@ def _say_goodbye(session: Session, plain: bool) -> None:
 def _can_fill_screen() -> bool:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return False
-    from dungeonrules.console.output import terminal  # a pipe does not wait for rich
+    from dungeonrules.console.lines import terminal  # a pipe does not wait for rich
 
     console = terminal()
     is_able = console.is_terminal and not console.is_dumb_terminal and not console.legacy_windows

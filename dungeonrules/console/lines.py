@@ -1,5 +1,6 @@
 """Making, wrapping and joining lines of styled text."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
@@ -10,6 +11,13 @@ from rich.text import Text
 
 from dungeonrules.colours import terminal_colour
 from dungeonrules.problems import printable
+
+
+def terminal(stderr: bool = False) -> Console:
+    """Return a console that reads no markup or emoji codes, and does not break long lines in a pipe."""
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=piped)
+
 
 Lines = list[Text]
 KEY = "bold cyan"  # the style of a key that can be pressed

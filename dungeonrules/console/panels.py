@@ -11,9 +11,8 @@ from dungeonrules import limits
 from dungeonrules.console.lines import Lines, beside, fit, flow, heading, paint, words
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.view import PanelValue, PanelView
-from dungeonrules.interpreter.maps.picture import Glyph, Picture, cut
-from dungeonrules.session.panels import REVERSED, gauge
-from dungeonrules.session.panels import size as size
+from dungeonrules.interpreter.maps.picture import Glyph, Picture, crop
+from dungeonrules.session.panels import REVERSED, gauge, size
 from dungeonrules.session.screens import Legend
 from dungeonrules.session.story import is_drawing
 
@@ -34,13 +33,13 @@ def panel_columns(panels: Sequence[PanelView], width: int) -> Lines:
 
 def within_limit(panels: Sequence[PanelView]) -> Sequence[PanelView]:
     """Cut panels short, with a notice, where they pass the limit on what is drawn."""
-    room = limits.PANELS
+    room = limits.PANEL_TEXT
     for number, panel in enumerate(panels):
         for count, line in enumerate(panel.lines or [()]):
             room -= _ITEM_COST if count else _ITEM_COST + len(panel.title)
             room -= sum(_ITEM_COST + len(value.label) + len(value.text) for value in line)
             if room < 0:
-                notice = PanelValue("", f"The rest is past the limit of {limits.PANELS:,} characters.")
+                notice = PanelValue("", f"The rest is past the limit of {limits.PANEL_TEXT:,} characters.")
                 return [*panels[:number], panel._replace(lines=(*panel.lines[:count], (notice,)))]
     return panels
 
@@ -147,7 +146,7 @@ def picture_lines(picture: Picture, width: int, height: int, focus: tuple[int, i
     (columns, rows), (x, y) = size(picture), focus or picture.focus
     left = max(0, min(x - width // 2, columns - width))
     top = max(0, min(y - height // 2, rows - height))
-    return [glyph_line(cut(row, left, width)) for row in picture.rows[top : top + height]]
+    return [glyph_line(crop(row, left, width)) for row in picture.rows[top : top + height]]
 
 
 def glyph_line(row: Sequence[Glyph]) -> Text:

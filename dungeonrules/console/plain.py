@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from dungeonrules import limits
-from dungeonrules.console.ascii import keeping_columns
-from dungeonrules.console.streams import read_line
+from dungeonrules.console.streams import keeping_columns, read_line
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.problems import Problem, printable

@@ -11,16 +11,16 @@ from dungeonrules.session.panels import panel_sentences
 from dungeonrules.session.saving.saves import OUTCOMES
 from dungeonrules.session.story import beats
 from dungeonrules.text import count_of, format_number
-from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 
 
-def watch(version: Version, seed: int) -> None:
+def watch(version: SimulationConfig, seed: int) -> None:
     cheat = ", which sees everything," if version.sees_everything else ""
     say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
     runtime = bots.new_runtime(version.pack, seed, narrating=True)
     runtime.chooser = version.bot_for(seed)
     try:
-        for _ in bots.play_actions(runtime, version.players, version.most_actions):
+        for _ in bots.play_actions(runtime, version.players, version.max_actions):
             print_story(beats(runtime.narrator.events))
     except PackError:
         print_story(beats(runtime.narrator.events))  # what led up to a rule that failed is the best clue to it

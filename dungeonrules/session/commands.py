@@ -123,7 +123,7 @@ def ask_for_hint(session: Session) -> Hint:
         return Hint("There is nothing to choose just now.")
     from dungeonrules.tools.playtest.learning import hints  # numpy is slow to import
 
-    adviser = hints.adviser_for(game.pack)
+    adviser = hints.model_for_hints(game.pack)
     if adviser is None:
         command = for_shell("dungeonrules", "simulate", *pack_arguments(game.pack), "--bot", "auto")
         return Hint(f"auto has not practised these rules. To get hints, run: {command}", needs_practice=True)

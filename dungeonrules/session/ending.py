@@ -175,10 +175,10 @@ def _describe_term(game: Playthrough, term: Expression) -> str:
 
 def _in_words(game: Playthrough, expression: Expression) -> str:
     # The rulebook is slow to import, and most scores are told without it.
-    from dungeonrules.tools.rulebook.voice import Lexicon, Voice
-    from dungeonrules.tools.rulebook.wording import value
+    from dungeonrules.tools.rulebook.english import Context, Lexicon
+    from dungeonrules.tools.rulebook.expressions import value_text
 
-    return value(expression, Voice(Lexicon(game.pack)))
+    return value_text(expression, Context(Lexicon(game.pack)))
 
 
 def _changes_of(stat: str, events: Sequence[Event]) -> Iterator[Item]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, cut
+from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, crop
 from dungeonrules.session.menu import SLANTS, Menu
 from dungeonrules.session.modes import Context, Mode
 from dungeonrules.session.panels import REVERSED, largest_scale
@@ -121,7 +121,7 @@ def marked(picture: Picture, labels: Mapping[Pin, Glyph], cursor: Pin | None = N
     rows = list(picture.rows)
 
     def overwrite(row: int, column: int, glyphs: list[Glyph]) -> None:
-        rows[row] = (*cut(rows[row], 0, column), *glyphs, *cut(rows[row], column + len(glyphs), len(rows[row])))
+        rows[row] = (*crop(rows[row], 0, column), *glyphs, *crop(rows[row], column + len(glyphs), len(rows[row])))
 
     for pin, glyph in labels.items():
         if not pin.things:
@@ -129,7 +129,7 @@ def marked(picture: Picture, labels: Mapping[Pin, Glyph], cursor: Pin | None = N
             overwrite(pin.row, column, [glyph._replace(background=rows[pin.row][column].background)])
     if cursor is None:
         return replace(picture, rows=tuple(rows))
-    under = cut(rows[cursor.row], cursor.column, cursor.width)
+    under = crop(rows[cursor.row], cursor.column, cursor.width)
     overwrite(cursor.row, cursor.column, [glyph._replace(background=REVERSED) for glyph in under])
     return replace(picture, rows=tuple(rows), focus=(cursor.column, cursor.row))
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from dungeonrules import bundled
 from dungeonrules.interpreter.engine.narration.events import Option, Question
-from dungeonrules.interpreter.loading.loader import glance
+from dungeonrules.interpreter.loading.loader import summarise_pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError
 from dungeonrules.session.commands import RECOMMENDED, rules_in_brief
@@ -23,7 +23,7 @@ from dungeonrules.text import capitalise, count_of
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
 _STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # ids that no game or variant can have
 _CONTINUE_KEYS, _GAME_KEYS = "cde", "123456789"
-_glance = cache(glance)
+_glance = cache(summarise_pack)
 
 
 class Opening:

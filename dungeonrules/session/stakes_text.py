@@ -18,6 +18,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
 from dungeonrules.text import capitalise, count_of, format_number, format_percent, format_signed
+from dungeonrules.tools.odds.stakes.changes import ChangeType, stats_on_screen, stats_read_by
 from dungeonrules.tools.odds.stakes.lookahead import MARGIN
 from dungeonrules.tools.odds.stakes.summary import (
     NO_QUESTION,
@@ -28,7 +29,6 @@ from dungeonrules.tools.odds.stakes.summary import (
     Stakes,
     sign_of,
 )
-from dungeonrules.tools.odds.stakes.watching import ChangeType, stats_on_screen, stats_read_by
 
 _MAX_MENU_PHRASES = 3  # besides the endings
 _MAX_ENTRIES = 3  # of one kind, each with a line of its own

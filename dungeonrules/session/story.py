@@ -143,7 +143,7 @@ class _Draft:
 
     def finish(self, dice: Dice) -> Beat:
         outcomes = [
-            each if isinstance(each, Outcome) else Outcome(each.text()[: limits.REPORT], _tone(each))
+            each if isinstance(each, Outcome) else Outcome(each.text()[: limits.EVENT_TEXT], _tone(each))
             for each in self.outcomes
         ]
         shown = [] if dice is Dice.NONE else [self._roll_text(roll, dice) for roll in self.rolls]
@@ -269,7 +269,7 @@ class _StoryBuilder:
         subject = f"{who} {verb}s" if who else f"You {verb}"
         amount = format_number(change.amount) if change.amount else "no"
         stat = singularise(change.stat) if change.amount == 1 and change.stat.endswith("s") else change.stat
-        return f"{subject} {amount} {stat}."[: limits.REPORT]
+        return f"{subject} {amount} {stat}."[: limits.EVENT_TEXT]
 
 
 def _already_says(said: str, change: StatChange) -> bool:

@@ -22,11 +22,11 @@ _SHARED = "It is shared through a YAML anchor (`&` and `*`), so other things wou
 _AWKWARD = "It is laid out in a way that I cannot edit safely."
 
 
-class Unsafe(Exception):
+class UnsafeEdit(Exception):
     """The value cannot be changed safely. The one argument is a sentence that says why."""
 
 
-def rewritten(data: bytes, path: tuple[str, ...], value: str) -> bytes:
+def replace_value(data: bytes, path: tuple[str, ...], value: str) -> bytes:
     """Return a file's bytes with the value at a path changed.
 
     The file must have the entry or setting that the path's first two keys name. Any others are added if need be.
@@ -36,23 +36,23 @@ def rewritten(data: bytes, path: tuple[str, ...], value: str) -> bytes:
     before = documents = _documents(text)
     having = [number for number, document in enumerate(before) if path[1] in as_mapping(document[path[0]])]
     if not having:
-        raise Unsafe(_AWKWARD)
+        raise UnsafeEdit(_AWKWARD)
     number = having[-1]
     section = before[number][path[0]]
     if section.shape == "list":
         text = _list_to_mapping(text, section)
         documents = _documents(text)
     if len(documents) != len(before) or path[1] not in documents[number][path[0]]:
-        raise Unsafe(_AWKWARD)
+        raise UnsafeEdit(_AWKWARD)
     text = _set_value(text, documents[number], path, value)
     after = _documents(text)
     if len(after) != len(before) or node_at(after[number], path).text != value:
-        raise Unsafe(_AWKWARD)
+        raise UnsafeEdit(_AWKWARD)
     expected = [values_of(document) for document in before]
     expected[number] = {keys: old for keys, old in expected[number].items() if keys[0] != path[0] or section.pairs}
     expected[number][path] = value
     if [values_of(document) for document in after] != expected:
-        raise Unsafe(_SHARED)
+        raise UnsafeEdit(_SHARED)
     return mark + text.encode(encoding)
 
 
@@ -95,15 +95,15 @@ def _set_value(text: str, document: YamlNode, path: tuple[str, ...], value: str)
         # An anchor comes before its alias, so a key that stands above its owner's was brought in by `<<`.
         if word not in node or node.pairs[word][0].at < key.at:
             if depth == 1:
-                raise Unsafe(_SHARED)
+                raise UnsafeEdit(_SHARED)
             return _insert_value(text, key, node, path[depth:], value)
         key, node = node.pairs[word]
         if node.at < key.at:
-            raise Unsafe(_SHARED)
+            raise UnsafeEdit(_SHARED)
     start = _offset(text, node.at)
     written = re.compile(rf"(?:[&!]\S* +)*[\"']?({re.escape(node.text)})").match(text, start)
     if not written or not node.text:
-        raise Unsafe(_AWKWARD)
+        raise UnsafeEdit(_AWKWARD)
     return text[: written.start(1)] + value + text[written.end(1) :]
 
 

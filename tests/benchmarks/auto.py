@@ -10,7 +10,7 @@ from pathlib import Path
 import dungeonrules
 from dungeonrules.tools.playtest.learning.training import train
 from dungeonrules.tools.playtest.simulation import simulate
-from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, can_be_won
 
 ROOT = Path(__file__).parents[2]
 PACKS = ROOT / "tests/fixtures/releases/0.1.0/packs"
@@ -36,10 +36,10 @@ def main():
     for name in options.names:
         pack = dungeonrules.load(GAMES[name])
         games = TEST_GAMES.get(name, 1000)
-        print(name, "scripted", strength(Version.of(pack), games), end="", flush=True)
+        print(name, "scripted", strength(SimulationConfig.of(pack), games), end="", flush=True)
         for run in options.runs:
             start = time.perf_counter()
-            model = train(config := Version.of(pack, "auto"), None, JOBS, seed=run)
+            model = train(config := SimulationConfig.of(pack, "auto"), None, JOBS, seed=run)
             practice = f"{time.perf_counter() - start:.0f} s, {model.games} games, {model.stopped}"
             print(f" | {strength(replace(config, model=model), games)} ({practice})", end="", flush=True)
         print()

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import pexpect
 
 import dungeonrules
-from dungeonrules.tools.playtest.simulation import Version, simulate
+from dungeonrules.tools.playtest.simulation import SimulationConfig, simulate
 from tests.benchmarks import gauntlet_plain
 from tests.benchmarks.figures import Figure, as_installed, duration, in_turns
 from tests.benchmarks.release import ROOT, released_source
@@ -26,7 +26,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.pla
 
 
 def simulating() -> Iterator[Figure]:
-    gauntlet = Version.of(dungeonrules.load("gauntlet"), "sword")
+    gauntlet = SimulationConfig.of(dungeonrules.load("gauntlet"), "sword")
     ours, plain = in_turns(
         100,
         lambda seed: simulate([gauntlet], 50, seed),
@@ -34,7 +34,7 @@ def simulating() -> Iterator[Figure]:
     )
     ours, plain = ours / 50, plain / 500
     yield Figure("The Gauntlet, timed again", duration(ours), f"{duration(plain)} in plain Python", ours / plain, 6)
-    valhalla = Version.of(dungeonrules.load("valhalla"))
+    valhalla = SimulationConfig.of(dungeonrules.load("valhalla"))
     [ten] = in_turns(30, lambda seed: simulate([valhalla], 10, seed))
     yield Figure("Dark Valhalla, on one core", f"{10 / ten:.0f} games a second")
 

@@ -18,7 +18,10 @@ PACKS = ROOT / "tests" / "fixtures" / "releases" / "0.1.0" / "packs"
 _PLAYER = """
 import sys, time
 import dungeonrules
-from dungeonrules.tools.playtest.simulation import Version, simulate
+try:
+    from dungeonrules.tools.playtest.simulation import SimulationConfig as Version, simulate
+except ImportError:  # as released
+    from dungeonrules.analysis.simulation import Version, simulate
 version = Version.of(dungeonrules.load(sys.argv[1]), sys.argv[2])
 for seed in sys.stdin:
     start = time.process_time()

@@ -5,7 +5,7 @@ from support.sessions import VAULT, rules_of, steps, typed
 
 from dungeonrules import bundled
 from dungeonrules.session.saving import store
-from dungeonrules.tools.playtest.simulation.playing import Version, play_game
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 
 
 def test_json_has_the_promised_shape_and_a_wrong_answer_asks_again(run, write):
@@ -57,7 +57,7 @@ def test_tables_alone_cannot_be_played(run, write):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_bot_replays_the_game_that_simulate_played(run, seed):
-    played = play_game(Version.of(rules_of("gauntlet"), "veteran"), seed)
+    played = play_game(SimulationConfig.of(rules_of("gauntlet"), "veteran"), seed)
     lines = run("play", "gauntlet", "--bot", "veteran", "--seed", seed).stdout.splitlines()
     assert played.text in lines
     assert lines[-1] == f"Lost after {played.metrics['actions']:.0f} turns. Score: {played.metrics['score']:.0f}."

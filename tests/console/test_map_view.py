@@ -5,7 +5,7 @@ from support.screen_driver import pressing
 from support.sessions import start
 
 from dungeonrules.console.fullscreen.camera import Camera, focused_part
-from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, spell
+from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, measured_glyphs
 from dungeonrules.session.map_cursor import marked
 
 BOARD = """
@@ -47,7 +47,7 @@ def test_a_cell_is_picked_on_the_map_with_the_arrows(load):
 
 def test_an_arrow_stands_beside_a_label():
     pins = [Pin(column, 0, 2, "", (), None, None, ()) for column in (2, 4)]
-    picture = Picture(rows=(tuple(spell(". 0.4 . ")),))
+    picture = Picture(rows=(tuple(measured_glyphs(". 0.4 . ")),))
     assert [marked(picture, {pin: Glyph("←")}).lines() for pin in pins] == [[".←0.4 ."], [". 0.4←."]]
 
 
@@ -58,7 +58,7 @@ def test_tab_does_not_scroll_the_map():
 
 def test_a_map_that_is_too_wide_is_cut_between_its_parts():
 
-    picture = Picture(rows=(tuple(spell("#### #@## ####")),), focus=(6, 0))
+    picture = Picture(rows=(tuple(measured_glyphs("#### #@## ####")),), focus=(6, 0))
     assert ["".join(glyph.character for glyph in focused_part(picture, width).rows[0]) for width in (9, 14)] == [
         "#@##",
         "#### #@## ####",

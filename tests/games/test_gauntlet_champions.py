@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.tools.examples import check_example
-from dungeonrules.tools.playtest.simulation.playing import Version, play_game
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAMES = 1000 if THOROUGH else 40
@@ -52,7 +52,7 @@ def games(tmp_path_factory):
 
     @cache
     def games(bot, count=GAMES):
-        config = Version.of(rules, bot)
+        config = SimulationConfig.of(rules, bot)
         return [play_game(config, seed) for seed in range(1, count + 1)]
 
     return games

@@ -14,7 +14,7 @@ import dungeonrules
 from dungeonrules import bundled
 from dungeonrules.interpreter.engine.bots import new_runtime
 from dungeonrules.tools.playtest.simulation import simulate
-from dungeonrules.tools.playtest.simulation.playing import Version, play_runtime
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_runtime
 
 GAMES, MAX_LEAD = 400, 0.15
 BOTS = YAML(typ="safe").load(bundled.folder("tables") / "valhalla" / "bots.yaml")
@@ -51,7 +51,9 @@ def rules(tmp_path_factory):
 )
 def test_a_winner_has_the_build_that_it_is_named_for(rules, bot, skills):
     runs = ((seed, new_runtime(rules, seed, bot)) for seed in range(50))
-    winner = next(run for seed, run in runs if play_runtime(run, Version.of(rules, bot), seed).outcome == "win")
+    winner = next(
+        run for seed, run in runs if play_runtime(run, SimulationConfig.of(rules, bot), seed).outcome == "win"
+    )
     assert [thing.entry.id for thing in winner.world.player.contents if thing.kind.name == "skills"] == skills
 
 
@@ -59,7 +61,7 @@ def test_a_winner_has_the_build_that_it_is_named_for(rules, bot, skills):
 def test_no_class_or_build_is_far_ahead_of_the_next(rules):
     wins = {}
     for start in STARTS:
-        configs = [Version.of(rules, f"{start}_{skill}") for skill in SKILLS]
+        configs = [SimulationConfig.of(rules, f"{start}_{skill}") for skill in SKILLS]
         tallies = simulate(configs, GAMES, 0, os.cpu_count()).tallies
         wins[start] = [tally.outcomes["win"] / GAMES for tally in tallies]
         print("|", start, "|", " | ".join(f"{rate:.0%}" for rate in wins[start]), "|")

@@ -4,7 +4,7 @@ from collections import deque
 from random import Random
 
 from dungeonrules.interpreter.maps.board import COMPASS, step
-from dungeonrules.interpreter.maps.squares import side
+from dungeonrules.interpreter.maps.canvas import side_middle
 from dungeonrules.session.notebook import join_event
 from dungeonrules.session.notebook.matching import LIKELY
 
@@ -30,12 +30,12 @@ class Explorer:
         view = self.notebook.view(1)
         sheet = view.sheets[0]
         here = view.anchor(sheet)
-        tried = {*sheet.sides, *(side(*move) for move in sheet.tried)}
+        tried = {*sheet.sides, *(side_middle(*move) for move in sheet.tried)}
         climbs = [way for way in offered if way in ("up", "down")]
         goals = {cell for cell, look in sheet.tiles.items() if look.name == seeking}
         if way := self._towards(sheet, here, lambda cell, way: self._leads(sheet, cell, way, goals)):
             return way
-        if way := self._towards(sheet, here, lambda cell, way: side(cell, way) not in tried):
+        if way := self._towards(sheet, here, lambda cell, way: side_middle(cell, way) not in tried):
             return way
         if climbs and self.random.random() < 0.7:
             return self.random.choice(climbs)
@@ -49,7 +49,7 @@ class Explorer:
 
     @staticmethod
     def _open(sheet, cell, way):
-        return sheet.sides.get(side(cell, way)) in ("open", "gap") and (cell, way) not in sheet.tried
+        return sheet.sides.get(side_middle(cell, way)) in ("open", "gap") and (cell, way) not in sheet.tried
 
     def _towards(self, sheet, here, wanted):
         first, queue = {here: None}, deque([here])

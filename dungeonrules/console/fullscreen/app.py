@@ -6,8 +6,7 @@ from dungeonrules.console.fullscreen.keyboard import Keyboard, take_over_termina
 from dungeonrules.console.fullscreen.notebook import NotebookPainter
 from dungeonrules.console.fullscreen.pages import MapPainter, Pager, draw_choice
 from dungeonrules.console.fullscreen.play_screen import PlayPainter
-from dungeonrules.console.lines import Lines
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import Lines, terminal
 from dungeonrules.session import screens
 from dungeonrules.session.commands import PASSIVE_KEYS
 from dungeonrules.session.controller import Controller

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dungeonrules.console.lines import Lines
 from dungeonrules.console.panels import glyph_line
-from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Picture, Pin, characters, cut, spell
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Picture, Pin, crop, graphemes, measured_glyphs
 from dungeonrules.session.panels import size
 
 _MARGIN = 4  # a quarter of the window is kept between the focus and an edge
@@ -31,7 +31,7 @@ class Camera:
             top = max(top + covered, min(rows - height, 0), min(y + 1 + height // 3, rows) - height)
             top = min(top, max(y - height // 3, 0))
         window = [
-            [BLANK] * -left + cut(row, max(left, 0), width + min(left, 0))
+            [BLANK] * -left + crop(row, max(left, 0), width + min(left, 0))
             for row in picture.rows[max(top, 0) : max(top + height, 0)]
         ]
         window = [[BLANK] * width for _ in range(-top)] + [row + [BLANK] * (width - len(row)) for row in window]
@@ -70,10 +70,10 @@ def _point_at(glyph: Glyph, window: list[list[Glyph]], column: int, row: int) ->
     sideways = "◀" if column < 0 else "▶"
     vertical = "▲" if row < 0 else "▼"
     arrow = sideways if 0 <= row < height else vertical
-    mark = spell(arrow + characters(glyph.character)[0], glyph.colour, bold=True)
+    mark = measured_glyphs(arrow + graphemes(glyph.character)[0], glyph.colour, bold=True)
     line = window[max(0, min(row, height - 1))]
     start = max(0, min(column - 1, width - len(mark)))
-    line[:] = cut(line, 0, start) + mark + cut(line, start + len(mark), width)
+    line[:] = crop(line, 0, start) + mark + crop(line, start + len(mark), width)
 
 
 def focused_part(picture: Picture, width: int) -> Picture:
@@ -85,6 +85,6 @@ def focused_part(picture: Picture, width: int) -> Picture:
     gaps = set(range(columns)) - inked
     left = max((gap + 1 for gap in gaps if gap < x), default=0)
     right = min((gap for gap in gaps if gap > x), default=columns)
-    rows = tuple(tuple(cut(row, left, right - left)) for row in picture.rows)
+    rows = tuple(tuple(crop(row, left, right - left)) for row in picture.rows)
     pins = tuple(pin._replace(column=pin.column - left) for pin in picture.pins if left <= pin.column < right)
     return replace(picture, rows=rows, pins=pins, focus=(x - left, y))

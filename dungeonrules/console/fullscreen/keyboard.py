@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.segment import Segment
 
-from dungeonrules.console.ascii import keeping_columns
 from dungeonrules.console.lines import Lines, fit, padded
+from dungeonrules.console.streams import keeping_columns
 from dungeonrules.session.modes import LINE_BREAK
 from dungeonrules.session.stakes_task import Progress
 

@@ -5,7 +5,7 @@ from rich.text import Text
 from dungeonrules.console.fullscreen.layout import TONES, key_line
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded, paint, words, wrap
 from dungeonrules.console.panels import legend, picture_lines
-from dungeonrules.interpreter.maps.picture import Picture, characters
+from dungeonrules.interpreter.maps.picture import Picture, graphemes
 from dungeonrules.session.panels import size
 from dungeonrules.session.screens import JoinScreen, Keys, NotebookScreen
 
@@ -89,7 +89,7 @@ def _page_row(screen: NotebookScreen, index: int, width: int) -> Text:
     floors = [at for at, other in enumerate(screen.rows) if other.stack == row.stack]
     bracket = {floors[0]: "┌", floors[-1]: "└"}.get(index, "│") if len(floors) > 1 else " "
     figures = f"{row.label:>3}{'@' if row.is_here else ' '}{row.tiles:>5}{row.untried:>4}  "
-    marks = (words(characters(look.symbol or look.name or " ")[0], paint(look.colour)) for look in row.landmarks)
+    marks = (words(graphemes(look.symbol or look.name or " ")[0], paint(look.colour)) for look in row.landmarks)
     line = fit(Text.assemble((bracket, "dim"), figures, *marks), width)
     if index == screen.picked:
         line.stylize("reverse", 0, len(figures))

@@ -73,9 +73,9 @@ def _page_lines(page: screens.Page, width: int) -> Lines:
         case screens.TextScreen():
             lines = wrap((Text(printable(part)) for part in page.parts if isinstance(part, str)), width)
         case screens.ProblemScreen():
-            from dungeonrules.console.diagnostics import report  # most games have no problem to report
+            from dungeonrules.console.diagnostics import render_problems  # most games have no problem to report
 
-            lines = wrap([report(page.problems), Text(f"\n{page.advice}", "bold")], width)
+            lines = wrap([render_problems(page.problems), Text(f"\n{page.advice}", "bold")], width)
         case screens.HelpScreen():
             keys = (Text.assemble((key.ljust(_KEY_WIDTH), KEY), meaning) for key, meaning in page.keys)
             lines = wrap([Text(printable(page.rules))], prose_width)

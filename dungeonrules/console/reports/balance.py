@@ -7,7 +7,7 @@ from statistics import median_low
 
 from rich.text import Text
 
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
 from dungeonrules.console.reports.simulate import (
     Lines,

@@ -7,9 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from dungeonrules.problems import printable
-from dungeonrules.text import format_percent
 
-percent = format_percent
 Cells = list[list[str | Text]]
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"

@@ -1,10 +1,10 @@
 """Printing a whole map, with its legend."""
 
-from dungeonrules.console.ascii import keeping_columns
-from dungeonrules.console.lines import words
-from dungeonrules.console.output import terminal
-from dungeonrules.console.panels import legend, picture_lines, size
+from dungeonrules.console.lines import terminal, words
+from dungeonrules.console.panels import legend, picture_lines
+from dungeonrules.console.streams import keeping_columns
 from dungeonrules.interpreter.maps.picture import Picture
+from dungeonrules.session.panels import size
 
 
 @keeping_columns()

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from rich.table import Table
 
-from dungeonrules.console.lines import words
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import terminal, words
 
 
 def print_table(title: str, rows: Sequence[Sequence[str]], headings: Sequence[str] = ()) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.session.stakes_text import all_phrases
@@ -18,7 +18,7 @@ from dungeonrules.tools.odds.exact import ExactOdds
 from dungeonrules.tools.odds.rolling import format_result
 from dungeonrules.tools.odds.scenarios import ScenarioOdds
 from dungeonrules.tools.odds.stakes import End
-from dungeonrules.tools.odds.stakes.watching import ChangeType
+from dungeonrules.tools.odds.stakes.changes import ChangeType
 from dungeonrules.tools.odds.tables import ByModifier
 
 _MAX_LINES = 40

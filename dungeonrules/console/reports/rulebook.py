@@ -7,9 +7,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from dungeonrules.console.output import terminal
-from dungeonrules.console.reports.charts import columns, percent, plain
+from dungeonrules.console.lines import terminal
+from dungeonrules.console.reports.charts import columns, plain
 from dungeonrules.problems import printable
+from dungeonrules.text import format_percent
 from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
 
 _MAX_WIDTH = 100
@@ -21,7 +22,7 @@ def _grid(section: Section) -> list[list[str]]:
     """Return the headings and the cells, without the lines that follow them."""
 
     def chance(row: SectionRow) -> list[str]:
-        return [] if row.chance is None else [percent(row.chance) if row.chance else "–"]
+        return [] if row.chance is None else [format_percent(row.chance) if row.chance else "–"]
 
     headings = section.headings[:-1]
     if chance(section.rows[0]):

@@ -5,14 +5,14 @@ from itertools import chain
 
 from rich.text import Text
 
-from dungeonrules.console.diagnostics import report
-from dungeonrules.console.output import terminal
+from dungeonrules.console.diagnostics import render_problems
+from dungeonrules.console.lines import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
 from dungeonrules.quoting import for_shell
 from dungeonrules.text import count_of, format_decimal, format_margin, format_percent
 from dungeonrules.tools.playtest.simulation import Simulation
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, wilson_interval
-from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.tally import OUTCOMES, UNFINISHED, Comparison, Ending, PairedMeans, Tally
 
 PackArguments = Sequence[str]  # the words that name a version of a pack on the command line
@@ -84,13 +84,13 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
         yield plain(f"{_STOPPED[simulation.stopped]} after {simulation.games:,} of {simulation.requested:,}.", "yellow")
 
 
-def describe_games(config: Version, games: str) -> str:
+def describe_games(config: SimulationConfig, games: str) -> str:
     """Return the start of a heading, such as "The Cave: 100 games for 2 players"."""
     seats = f" for {config.players} players" if config.players > 1 else ""
     return f"{config.pack.game.title or config.pack.name}: {games}{seats}"
 
 
-def bot_label(config: Version) -> str:
+def bot_label(config: SimulationConfig) -> str:
     """Return the bot's name, with a warning if it sees everything."""
     if not config.sees_everything:
         return config.bot
@@ -201,7 +201,7 @@ def _table_rows(tally: Tally, every: bool) -> Lines:
     return [Text.assemble(("Tables", "bold"), (hint, "dim")), *columns(rows, "<>><")] if rows else []
 
 
-def _learning_curve(config: Version) -> Lines:
+def _learning_curve(config: SimulationConfig) -> Lines:
     if (model := config.model) is None:
         return []
     stages = [("at random", model.random_play)]
@@ -287,14 +287,14 @@ def failure_sections(tally: Tally, arguments: PackArguments) -> Iterator[Lines]:
     for ending in unfinished[:_MAX_LISTED]:
         games = count_of(ending.games, "game")
         if problem := ending.first.problem:
-            lines = [plain(f"{games} stopped with an error", "bold red"), report([problem])]
+            lines = [plain(f"{games} stopped with an error", "bold red"), render_problems([problem])]
         else:
-            limit = f"no end within {config.most_actions:,} actions, or as much work (see --max-actions)"
+            limit = f"no end within {config.max_actions:,} actions, or as much work (see --max-actions)"
             lines = [plain(f"{games} stalled: {limit}", "bold yellow"), *_circumstances(ending, indent=2)]
         yield [*lines, replay_line(config, arguments, ending.first.seed)]
 
 
-def replay_line(config: Version, arguments: PackArguments, seed: int) -> Text:
+def replay_line(config: SimulationConfig, arguments: PackArguments, seed: int) -> Text:
     """Return the line with the command that plays one game again."""
     command = ["dungeonrules", "play", *arguments, "--seed", str(seed), "--bot", config.bot]
     if config.players > 1:
@@ -364,7 +364,7 @@ def _sweep_notes(simulation: Simulation) -> Iterator[Text]:
         yield plain(f"  {no_effect_advice(first.config)}", "yellow")
 
 
-def no_effect_advice(config: Version) -> str:
+def no_effect_advice(config: SimulationConfig) -> str:
     """Return what to try when a value seems to do nothing."""
     return "Check that a rule uses it." if config.is_auto else f"{config.bot} may never make use of it: try --bot auto."
 

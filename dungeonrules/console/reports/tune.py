@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import terminal
 from dungeonrules.console.reports.charts import Cells, bar, columns, plain
 from dungeonrules.console.reports.simulate import (
     WORKER_KILLED,

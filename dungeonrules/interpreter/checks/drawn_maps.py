@@ -20,7 +20,7 @@ from dungeonrules.problems import Code, PackError, Problem
 class TrialBudget:
     """The fuel that is left for checks that run the pack. Lint shares one among all of a pack's variants."""
 
-    left: int = limits.TRIALS
+    left: int = limits.LINT_TRIAL_FUEL
 
     def charge(self, *fuels: Fuel) -> None:
         for fuel in fuels:
@@ -29,7 +29,7 @@ class TrialBudget:
     def charge_for_failure(self, error: PackError) -> None:
         """Take half of the whole budget if the error is a limit, since the fuel spent in reaching it is not known."""
         if error.problems[0].code in (Code.LIMIT, Code.RUNAWAY):
-            self.left -= limits.TRIALS // 2
+            self.left -= limits.LINT_TRIAL_FUEL // 2
 
 
 def check(pack: Pack, budget: TrialBudget, example_maps: bool) -> Iterator[Problem]:

@@ -135,8 +135,8 @@ def dice_totals(dice: Dice, count: IntervalSet | None = None) -> IntervalSet:
     """Return what the dice can total. `count` is how many are rolled, if an expression gives that."""
     if dice.success:
         die = IntervalSet.of([(0, 1)])
-    elif dice.standing:
-        die = IntervalSet.exactly(dice.standing)
+    elif dice.final_faces:
+        die = IntervalSet.exactly(dice.final_faces)
     elif dice.digits > 1:
         die = IntervalSet.exactly(int("".join(faces)) for faces in product("123456", repeat=dice.digits))
     elif dice.explodes:  # a highest face always rolls again, so no multiple of it can come up

@@ -67,7 +67,7 @@ class _Search:
 
     def plan(self, runtime: Runtime, me: Thing) -> list[_Move]:
         """Return the moves of a shortest win, with the next move last; or none, if no win was found."""
-        allowed = min(self.left, limits.SEARCH)
+        allowed = min(self.left, limits.SEARCH_FUEL)
         with fork(runtime, self.chance) as trial:
             move, spent = self._winning_move(trial, me, allowed)
         self.left -= spent
@@ -122,8 +122,8 @@ class SearchBot(Bot):
 
     def __init__(self, policy: Policy, chance: Chance) -> None:
         super().__init__(policy, chance)
-        self.coarse = _Search(policy.searches, chance, 2 * limits.SEARCH, coarse=True)
-        self.exact = _Search(policy.searches, chance.copy(), limits.SEARCH // 2, coarse=False)
+        self.coarse = _Search(policy.searches, chance, 2 * limits.SEARCH_FUEL, coarse=True)
+        self.exact = _Search(policy.searches, chance.copy(), limits.SEARCH_FUEL // 2, coarse=False)
         self.plans: dict[Thing, tuple[_Search, list[_Move]]] = {}
         self.waiting: dict[Thing, int] = {}
         self.gave_up = False  # some search ran out of fuel before it had found a win, or seen that there is none
@@ -135,7 +135,9 @@ class SearchBot(Bot):
             search, plan = self.plans[player] = self._plan(runtime, player)
         if plan:
             move = plan.pop()
-            if offer := offers_named(self._mind(runtime), me, menu, move.name)[move.number : move.number + 1]:
+            if offer := offers_named(self._thinking_runtime(runtime), me, menu, move.name)[
+                move.number : move.number + 1
+            ]:
                 return offer[0]
         return super().prefer(runtime, me, menu, offered)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from dungeonrules import limits
 from dungeonrules.interpreter.engine.execution.values import format_value, read_member
 from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.engine.view import PanelView, nearby, subjects
+from dungeonrules.interpreter.engine.view import PanelView, panel_subjects, things_here
 from dungeonrules.interpreter.maps.picture import Pin
 from dungeonrules.interpreter.model.expressions import Conditional, Text
 from dungeonrules.interpreter.model.numbers import Number
@@ -42,7 +42,9 @@ def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) ->
     runtime.fuel.refill()
     things: list[Thing] = []
     with suppress(PackError):  # the view reports it
-        things.extend(_things_on_panels(runtime, me) if runtime.pack.screen else (*nearby(runtime, me), *me.contents))
+        things.extend(
+            _things_on_panels(runtime, me) if runtime.pack.screen else (*things_here(runtime, me), *me.contents)
+        )
     found = _describe_all(runtime, me, (thing for thing in things if thing is not me))
     names = {panel.title for panel in panels} | {line[0].text for each in panels if each.is_list for line in each.lines}
     shown = "\n".join(value.text for panel in panels for line in panel.lines for value in line)
@@ -64,7 +66,7 @@ def describe_pin(runtime: Runtime, me: Thing, pin: Pin) -> list[Description]:
 
 def _things_on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
     for panel in runtime.pack.screen:
-        for subject in subjects(runtime, me, panel):
+        for subject in panel_subjects(runtime, me, panel):
             yield subject
             for item in (item for line in panel.lines for item in line):
                 if not item.when or item.when.run(runtime, subject):

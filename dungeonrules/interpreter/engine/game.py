@@ -185,7 +185,7 @@ class Game:
 
     def _forget_old_actions(self) -> None:
         del self._checkpoints[: -limits.UNDO]
-        while sum(action.fuel_spent for action in self._checkpoints) > limits.UNDO_STEPS:
+        while sum(action.fuel_spent for action in self._checkpoints) > limits.UNDO_FUEL:
             del self._checkpoints[0]
 
     def _play(self, reported: list[Event] | None = None) -> None:

@@ -41,7 +41,7 @@ class DisabledChoice(NamedTuple):
 class Choices(list[Choice]):
     """The choices that can be taken, with the disabled ones that a person is shown besides."""
 
-    barred: Sequence[DisabledChoice] = ()
+    disabled: Sequence[DisabledChoice] = ()
 
 
 class Chooser(Protocol):

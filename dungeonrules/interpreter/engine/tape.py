@@ -42,8 +42,8 @@ def parse_answer(question: Question, answer: object) -> str | int:
         for id in [typed] if typed in ids else ids:
             if typed.casefold() == id.casefold():
                 return id
-        barred = [each for each in question.unavailable if each.option.id.casefold() == typed.casefold()]
-        why = "".join(f"That cannot be done now: {each.why.rstrip('.')}. " for each in barred[:1])
+        disabled = [each for each in question.unavailable if each.option.id.casefold() == typed.casefold()]
+        why = "".join(f"That cannot be done now: {each.why.rstrip('.')}. " for each in disabled[:1])
         raise WrongAnswer(f"{why}Answer with one of: {', '.join(ids)}.")
     if question.kind == "die" and not typed:
         return ""
@@ -118,7 +118,7 @@ class Tape:
         if not self.own_dice or dice.sides == 1:
             return drawn
         total = dice.count * dice.digits
-        may_be_more = dice.explodes or dice.again
+        may_be_more = dice.explodes or dice.reroll
         prompt = dice_prompt(runtime, dice)
         if not total == nth == 1:
             prompt += f", die {nth}" if may_be_more else f", die {nth} of {total}"

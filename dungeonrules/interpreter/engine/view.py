@@ -58,7 +58,7 @@ def view(runtime: Runtime, me: Thing | None = None, drawn: bool = True, actor: s
     runtime.fuel.refill()
     members = tuple(
         {"name": _format_and_charge(runtime, each, NOWHERE), "stats": shown_stats(runtime, each)}
-        for each in party(runtime, me)
+        for each in held_party(runtime, me)
     )
     bare = View(
         shown_stats(runtime, me),
@@ -94,7 +94,7 @@ def shown_stats(runtime: Runtime, thing: Thing) -> dict[str, Any]:
     return values
 
 
-def subjects(runtime: Runtime, me: Thing, panel: Panel) -> tuple[Thing, ...]:
+def panel_subjects(runtime: Runtime, me: Thing, panel: Panel) -> tuple[Thing, ...]:
     """Return the things that a panel is `of` just now."""
     if panel.when and not panel.when.run(runtime, me):
         return ()
@@ -104,7 +104,7 @@ def subjects(runtime: Runtime, me: Thing, panel: Panel) -> tuple[Thing, ...]:
 
 def _panel(runtime: Runtime, me: Thing, panel: Panel, actor: str) -> PanelView | None:
     """Return one panel of the pack's `screen`, unless it has nothing to show just now."""
-    if not (things := subjects(runtime, me, panel)):
+    if not (things := panel_subjects(runtime, me, panel)):
         return None
     if panel.is_list:
         items = [item for line in panel.lines for item in line]
@@ -175,11 +175,11 @@ def _stat_values(runtime: Runtime, thing: Thing) -> list[PanelValue]:
     return list(filter(None, (_panel_value(runtime, thing, PanelItem("", stat.at, stat.name)) for stat in stats)))
 
 
-def party(runtime: Runtime, me: Thing) -> list[Thing]:
+def held_party(runtime: Runtime, me: Thing) -> list[Thing]:
     return [thing for thing in me.contents if thing.kind in runtime.pack.member_kinds]
 
 
-def nearby(runtime: Runtime, me: Thing) -> list[Thing]:
+def things_here(runtime: Runtime, me: Thing) -> list[Thing]:
     """Return whatever is here and has stats, but for the players."""
     here = me.holder.contents if me.holder and not runtime.pack.game.secret else ()
     return [thing for thing in here if not thing.seat and thing.kind.stats]
@@ -187,7 +187,7 @@ def nearby(runtime: Runtime, me: Thing) -> list[Thing]:
 
 def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView | None]:
     """Return panels for a pack with no `screen`: the player, their party, and whatever else is here."""
-    members, others = party(runtime, me), nearby(runtime, me)
+    members, others = held_party(runtime, me), things_here(runtime, me)
     held = tuple(thing for thing in me.contents if thing.kind not in runtime.pack.member_kinds)
 
     def single(thing: Thing, *more: PanelValue) -> PanelView:
@@ -209,7 +209,7 @@ def _look(runtime: Runtime, thing: Thing) -> Look:
     return Look(*(read_member(runtime, runtime.world.player, thing, field, thing.entry.at) for field in Look._fields))
 
 
-class MapSurvey:
+class BuiltMapView:
     """The built map, as a shape reads it to draw it."""
 
     def __init__(self, runtime: Runtime, everything: bool) -> None:
@@ -231,5 +231,5 @@ def picture(runtime: Runtime, everything: bool = False) -> Picture | None:
     everything = everything or bool(runtime.world.ending)
     if blueprint is None or (blueprint.shown == "never" and not everything):
         return None
-    survey = MapSurvey(runtime, everything or blueprint.shown == "always")
+    survey = BuiltMapView(runtime, everything or blueprint.shown == "always")
     return SHAPES[blueprint.shape].draw(survey) if survey.places else None

@@ -13,9 +13,9 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "is", "has")
-_PREFIX_BINDING = {"not": 6, "-": 11, "+": 11}
-BINDING = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
-BINDING |= {"to": 8, "+": 9, "-": 9, "*": 10, "/": 10}
+_PREFIX_PRECEDENCE = {"not": 6, "-": 11, "+": 11}
+PRECEDENCE = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
+PRECEDENCE |= {"to": 8, "+": 9, "-": 9, "*": 10, "/": 10}
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 _FOREIGN_DIE = re.compile(r"(?i)[wtkдк](\d\w*)")  # as in German, Swedish, Polish and Russian
 _PLACEHOLDER = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
@@ -122,12 +122,12 @@ class Parser:
             raise self._too_big(f"is nested more than {limits.EXPRESSION_DEPTH} deep")
         left = self._operand(first)
         compared = False
-        while (token := self.lookahead).kind == "operator" and BINDING.get(token.text, 0) > min_precedence:
+        while (token := self.lookahead).kind == "operator" and PRECEDENCE.get(token.text, 0) > min_precedence:
             if token.text == "to" and self._stops_at_to and not self._open_brackets:
                 break
             operator = self._advance().text
             if operator == "if":
-                condition = self.expression(BINDING["if"])
+                condition = self.expression(PRECEDENCE["if"])
                 otherwise = self._else_branch(left)
                 left = syntax.Conditional(*self._source_since(start), condition, left, otherwise)
                 continue
@@ -138,7 +138,7 @@ class Parser:
                 )
             compared = operator in COMPARISONS
             negated = operator == "is" and self.accept("not")
-            right = self.expression(BINDING[operator])
+            right = self.expression(PRECEDENCE[operator])
             left = syntax.Binary(*self._source_since(start), operator, left, right)
             if negated:
                 left = syntax.Unary(left.source, left.at, "not", left)
@@ -157,9 +157,9 @@ class Parser:
     def _operand(self, token: Token) -> SyntaxNode:
         """Parse a prefix operator and its operand, or an atom with any `.name` and `[stat]` after it."""
         operator, start = token.text, token.start
-        if token.kind == "operator" and operator in _PREFIX_BINDING:
+        if token.kind == "operator" and operator in _PREFIX_PRECEDENCE:
             self._advance()
-            operand = self.expression(_PREFIX_BINDING[operator])
+            operand = self.expression(_PREFIX_PRECEDENCE[operator])
             return operand if operator == "+" else syntax.Unary(*self._source_since(start), operator, operand)
         tree = self._atom(token)
         while (token := self.lookahead).start == self.position and token.kind == "operator":

@@ -16,7 +16,7 @@ from dungeonrules.interpreter.loading.sections import build_policy
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import FormulaCall, Read, StatBound
 from dungeonrules.interpreter.model.numbers import SMALL_INT
-from dungeonrules.interpreter.model.pack import MEMBERS
+from dungeonrules.interpreter.model.pack import FAMILY_SETTINGS
 from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.interpreter.model.things import (
     COMMON_FIELDS,
@@ -312,7 +312,7 @@ def _expand_family(
         entry.member_of += (family,)
         entry.groups_in += (family,)
         value = YamlNode("text", each.at, varies), YamlNode("text", each.at, str(number))
-        written.append((entry, node.with_pairs(node.pairs | {varies: value} | pack[MEMBERS][entry.id].pairs)))
+        written.append((entry, node.with_pairs(node.pairs | {varies: value} | pack[FAMILY_SETTINGS][entry.id].pairs)))
     family.entries = tuple(entry for entry, _ in written)
     return written
 

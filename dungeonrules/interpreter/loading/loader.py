@@ -40,7 +40,7 @@ def load_pack(
     except PackError as error:
         return LoadResult(None, [*symbols.problems, *error.problems])
     except LoadLimitExceeded:
-        message = f"Checking stopped here, at the limit of {limits.CHECKING:,} steps."
+        message = f"Checking stopped here, at the limit of {limits.LOAD_FUEL:,} steps."
         fix = "Mend the mistakes so far, and check again." if symbols.problems else "Make the pack smaller."
         return LoadResult(None, [*symbols.problems, Problem(at, Code.LIMIT, message, fix)])
     except RecursionError:
@@ -70,7 +70,7 @@ class PackSummary(NamedTuple):
     variants: dict[str, str]
 
 
-def glance(name: str) -> PackSummary:
+def summarise_pack(name: str) -> PackSummary:
     """Return a pack's summary, without the wait of loading it."""
     pack = files.find(name)
     game = _find_section("game", sorted(pack.files, key=lambda path: path.stem != "game"))

@@ -7,14 +7,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from dungeonrules.interpreter.loading.kinds import family_members
-from dungeonrules.interpreter.model.pack import MEMBERS, Pack
+from dungeonrules.interpreter.model.pack import FAMILY_SETTINGS, Pack
 from dungeonrules.interpreter.model.things import COMMON_FIELDS
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error, suggest
 from dungeonrules.text import format_number
 
 
-class Knob(NamedTuple):
+class SettingTarget(NamedTuple):
     """The value in a pack's YAML that a NAME stands for."""
 
     name: str  # as the pack spells it
@@ -22,9 +22,9 @@ class Knob(NamedTuple):
     fallbacks: tuple[tuple[str, ...], ...] = ()  # where its value comes from if it has none, nearest first
 
     @property
-    def owner(self) -> "Knob":
+    def owner(self) -> "SettingTarget":
         """The mapping that holds this value: for a bonus, the whole `gives`."""
-        return Knob(self.name.rpartition(".")[0], self.path[:-1], tuple(path[:-1] for path in self.fallbacks))
+        return SettingTarget(self.name.rpartition(".")[0], self.path[:-1], tuple(path[:-1] for path in self.fallbacks))
 
     def node(self, pack: YamlNode) -> YamlNode:
         """Return the value that is in force, as it was typed."""
@@ -41,12 +41,12 @@ def node_at(node: YamlNode, path: tuple[str, ...]) -> YamlNode:
     return node_at(node[path[0]], path[1:]) if path else node
 
 
-def apply_setting(pack: YamlNode, setting: str) -> Knob:
+def apply_setting(pack: YamlNode, setting: str) -> SettingTarget:
     name, equals, value = (part.strip() for part in setting.partition("="))
     at = Position("--set", lines=[setting])
     if not equals or not value:
         raise pack_error(at, Code.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
-    knob = find_knob(pack, name, at)
+    knob = find_setting(pack, name, at)
     node = YamlNode("text", replace(at, column=setting.rindex(value) + 1), value)
     if knob.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
         pack.pairs = _with_value(pack, knob.path[:-1], knob.owner.node(pack)).pairs
@@ -63,11 +63,11 @@ def _with_value(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlN
     return node.with_pairs(pairs) if node else YamlNode("mapping", node.at, pairs=pairs)
 
 
-def find_knob(pack: YamlNode, typed: str, at: Position) -> Knob:
+def find_setting(pack: YamlNode, typed: str, at: Position) -> SettingTarget:
     owner, dot, word = (part.strip() for part in typed.rpartition("."))
     if not dot:
         if name := _match_name(word, dict.fromkeys(pack["settings"].pairs, "")):
-            return Knob(name, ("settings", name))
+            return SettingTarget(name, ("settings", name))
         raise pack_error(at, Code.BAD_SETTING, f"There is no setting `{word}`.", _unknown_setting_fix(pack, word))
     giver, _, gives = owner.rpartition(".")
     if giver and _normalise(gives) == "gives":
@@ -137,19 +137,19 @@ def _unknown_entry_error(pack: YamlNode, typed: str, word: str, at: Position, kn
     )
 
 
-def _entry_target(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> Knob:
+def _entry_target(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> SettingTarget:
     name, own = ".".join((entry.id, *keys)), (entry.kind, entry.written_as, *keys)
     shared = (("kinds", entry.kind, "every", *keys), *fallbacks)
     if entry.id == entry.written_as:
-        return Knob(name, own, shared)
-    return Knob(name, (MEMBERS, entry.id, *keys), (own, *shared))
+        return SettingTarget(name, own, shared)
+    return SettingTarget(name, (FAMILY_SETTINGS, entry.id, *keys), (own, *shared))
 
 
 def _gives(pack: YamlNode, entry: _Entry) -> YamlNode:
     return pack[entry.kind][entry.written_as]["gives"] or pack["kinds"][entry.kind]["every"]["gives"]
 
 
-def _member_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
+def _member_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> SettingTarget:
     values, bonuses = _member_labels(pack, entry.kind), dict.fromkeys(_gives(pack, entry).pairs, "")
     name = _match_name(word, values)
     if not name and _match_name(word, bonuses):
@@ -170,7 +170,7 @@ def _member_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Kn
     return _entry_target(entry, (name,), (*stat, "start"), stat)
 
 
-def _bonus_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Knob:
+def _bonus_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> SettingTarget:
     stats = {key.text: stat["name"].text for _, kind in pack["kinds"] for key, stat in kind["stats"]}
     if not (name := _match_name(word, stats)):
         raise _error_at_word(at, word, f"There is no stat `{word}` to give.", suggest(_normalise(word), stats))
@@ -182,7 +182,7 @@ def _error_at_word(at: Position, word: str, message: str, fix: str) -> PackError
     return pack_error(replace(at, column=max(column, 1)), Code.BAD_SETTING, message, fix)
 
 
-def check_bounds(pack: Pack, knob: Knob) -> Iterator[Problem]:
+def check_bounds(pack: Pack, knob: SettingTarget) -> Iterator[Problem]:
     """Warn of a stat that is set past its `min` or `max`, since it will start at that bound.
 
     This needs both to be known before play: a number, or another stat that starts at one.

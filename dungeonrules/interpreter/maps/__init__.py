@@ -6,8 +6,7 @@ modules only when it is called.
 """
 
 from dungeonrules.interpreter.maps import cave, maze, rooms, tiled
-from dungeonrules.interpreter.maps.plan import Shape
-from dungeonrules.interpreter.maps.survey import unknown_of
+from dungeonrules.interpreter.maps.shape import Shape, unknown_entry
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Map, Place
 
@@ -22,7 +21,7 @@ SHAPES: dict[str, Shape] = {
 
 def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> set[Place]:
     """Return the places that the players have been shown, exits and contents too. No other rule decides this."""
-    unknown = unknown_of(blueprint)
+    unknown = unknown_entry(blueprint)
     places = [each for each in built.contents if isinstance(each, Place) and each.entry is not unknown]
     if everything or blueprint.shown == "always":
         return set(places)
@@ -34,4 +33,4 @@ def shown_places(blueprint: Blueprint, built: Map, everything: bool = False) -> 
 def is_shown(blueprint: Blueprint, built: Map, place: Place) -> bool:
     """Return whether a place is among `shown_places`, without a walk over the whole map in the usual cases."""
     is_in_view = blueprint.shown == "always" or (blueprint.shown == "explored" and bool(place.visits))
-    return (is_in_view and place.entry is not unknown_of(blueprint)) or place in shown_places(blueprint, built)
+    return (is_in_view and place.entry is not unknown_entry(blueprint)) or place in shown_places(blueprint, built)

@@ -2,8 +2,19 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
-from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, spell
-from dungeonrules.interpreter.model.things import Place, Thing
+from dungeonrules.interpreter.maps.board import STEPS
+from dungeonrules.interpreter.maps.picture import (
+    BLANK,
+    Glyph,
+    Look,
+    Picture,
+    Pin,
+    crop,
+    glyphs,
+    graphemes,
+    measured_glyphs,
+)
+from dungeonrules.interpreter.model.things import Cell, Place, Thing
 
 Point = tuple[int, int]  # a column and a row
 Legend = dict[Hashable, tuple[Glyph, str]]
@@ -79,9 +90,9 @@ class Canvas:
 
     def mark(self, look: Look, unnamed: str = "?") -> list[Glyph]:
         """Return the one character that stands for a thing, and add it to the legend."""
-        initial = characters(look.symbol or look.name or unnamed)[0]
+        initial = graphemes(look.symbol or look.name or unnamed)[0]
         self.explain(Glyph(initial, look.colour), look.name)
-        return spell(initial, look.colour)
+        return measured_glyphs(initial, look.colour)
 
     def pin(self, point: Point, width: int, name: str, place: Place, things: Mapping[Thing, Look] | None) -> None:
         """Record where a place is drawn. `things` is None for a place that has not been shown."""
@@ -112,3 +123,74 @@ class Canvas:
     def picture(self, focus: Point, title: str = "", words: str = "") -> Picture:
         legend, pins = tuple(self.legend.values()), tuple(self.pins())
         return Picture(tuple(self.rows()), self.position(focus), title, legend, words, pins, origin=self.corner())
+
+
+TILE_WIDTH = 3  # columns across one tile
+PITCH = TILE_WIDTH + 1  # from one corner to the next
+LINES = "│─"  # a wall's two characters: as it runs down the page, and across
+HEAVY_LINES = "┃━"
+RUBBLE = Glyph("×", "yellow")
+PATH = Glyph("→", "bright_magenta", bold=True)
+ARROWS = {"north": "↑", "south": "↓", "east": "→", "west": "←"}
+STAIRS = {"up": "▲", "down": "▼"}
+_TRIED = Glyph("#", "bright_black")
+_EDGE = "┆┄"
+
+
+def tile_middle(cell: Cell) -> Point:
+    """Return the point at the middle of a tile."""
+    return PITCH * cell[0], 2 * cell[1]
+
+
+def side_middle(cell: Cell, way: str) -> Point:
+    """Return the middle of one side of a tile, which is the same point from either tile."""
+    column, row = tile_middle(cell)
+    east, south, _ = STEPS[way]
+    return column + east * PITCH // 2, row + south
+
+
+def tile_corners(cell: Cell) -> list[Point]:
+    column, row = tile_middle(cell)
+    return [(column + east * PITCH // 2, row + south) for east in (-1, 1) for south in (-1, 1)]
+
+
+def is_vertical(point: Point) -> bool:
+    """Return whether a side runs down the page, one column wide. The others run across, a tile wide."""
+    return point[0] % PITCH != 0
+
+
+class TileCanvas(Canvas):
+    """A canvas for one floor of square tiles."""
+
+    def put(self, point: Point, marks: Sequence[Glyph]) -> None:
+        """Write glyphs on a tile or a side, centred and cut to fit."""
+        if is_vertical(point):
+            self.write(point, crop(marks, 0, 1))
+            return
+        margin = [BLANK] if len(marks) < TILE_WIDTH else []
+        self.write((point[0] - TILE_WIDTH // 2, point[1]), crop([*margin, *marks, BLANK, BLANK], 0, TILE_WIDTH))
+
+    def wall(self, point: Point, symbol: Sequence[Glyph]) -> None:
+        """Draw a wall of one character. If that is too wide for a vertical side, draw a line in its colour."""
+        column, row = point
+        if is_vertical(point):
+            self.put(point, symbol if len(symbol) == 1 else glyphs(LINES[0], symbol[0].colour))
+            self.join((column, row - 1), ["south"])
+            self.join((column, row + 1), ["north"])
+        else:
+            self.put(point, [*symbol] * (TILE_WIDTH // len(symbol)))
+            self.join((column - PITCH // 2, row), ["east"])
+            self.join((column + PITCH // 2, row), ["west"])
+
+    def line(self, point: Point, pair: str = LINES) -> None:
+        """Draw a wall with the first of two characters if it is vertical, and otherwise the second."""
+        self.wall(point, glyphs(pair[0] if is_vertical(point) else pair[-1]))
+
+    def tried(self, point: Point) -> None:
+        """Mark a side that showed neither a wall nor a way through."""
+        self.put(point, [self.explain(_TRIED, "Tried in vain")])
+
+    def edge(self, point: Point) -> None:
+        """Draw a side where the outer wall must run, though nobody has touched it."""
+        self.wall(point, glyphs(_EDGE[0] if is_vertical(point) else _EDGE[1], "bright_black"))
+        self.explain(Glyph(_EDGE[0], "bright_black"), "Outer wall")

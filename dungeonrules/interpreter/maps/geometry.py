@@ -102,7 +102,7 @@ def _simplified(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
-class Walks(NamedTuple):
+class Paths(NamedTuple):
     """The cheapest paths from one cell. They may end at a cell that cannot be passed through."""
 
     before: dict[Thing, Thing]
@@ -140,13 +140,13 @@ class BoardGeometry:
             ]
         return self._edge_cache[place, inward]
 
-    def walks(self, end: Thing, through: Container[Thing] | None, inward: bool) -> Walks:
+    def walks(self, end: Thing, through: Container[Thing] | None, inward: bool) -> Paths:
         """Find the cheapest paths from `end` to everywhere; or, if `inward`, from everywhere to `end`."""
 
         def onward(place: Thing) -> list[tuple[Thing, int]]:
             return self._edges(place, inward) if through is None or place is end or place in through else []
 
-        return Walks(*cheapest_paths(end, onward))
+        return Paths(*cheapest_paths(end, onward))
 
     def _offset(self, one: Thing, other: Thing) -> Offset:
         (x, y), (far_x, far_y) = self.cells[one], self.cells[other]

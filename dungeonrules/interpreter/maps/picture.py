@@ -69,7 +69,7 @@ class Picture:
         return ["".join(glyph.character for glyph in row).rstrip() for row in self.rows]
 
 
-def characters(text: str) -> list[str]:
+def graphemes(text: str) -> list[str]:
     """Split text into graphemes: an accent stays with its letter, and an emoji with its skin tone."""
     if text.isascii() or _NARROW.fullmatch(text):
         return list(text)
@@ -91,11 +91,9 @@ def _padded_to_width(character: str) -> list[str]:
     return [character] + [""] * (width - 1)
 
 
-def spell(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
+def measured_glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
     """Return a pack's text as glyphs, one for each column that it takes up."""
-    return [
-        Glyph(column, colour, bold=bold) for character in characters(text) for column in _padded_to_width(character)
-    ]
+    return [Glyph(column, colour, bold=bold) for character in graphemes(text) for column in _padded_to_width(character)]
 
 
 def glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
@@ -103,7 +101,7 @@ def glyphs(text: str, colour: str = "", bold: bool = False) -> list[Glyph]:
     return [Glyph(character, colour, bold=bold) for character in text]
 
 
-def cut(row: Sequence[Glyph], start: int, width: int) -> list[Glyph]:
+def crop(row: Sequence[Glyph], start: int, width: int) -> list[Glyph]:
     """Return some columns of a row. Half of a wide character becomes a blank."""
     end = start + width
     part = list(row[start:end])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from dungeonrules import limits
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 

@@ -39,8 +39,8 @@ class Dice:
     keep: Literal["highest", "lowest"] = "highest"
     dropped: int = 0
     is_plain: bool = True  # each die is one draw, from 1 to its sides, and they are added up
-    again: FaceTest | None = None  # the faces that are rerolled
-    standing: tuple[int, ...] = ()  # the others, if it is rerolled until it shows one of them
+    reroll: FaceTest | None = None  # the faces that are rerolled
+    final_faces: tuple[int, ...] = ()  # the others, if it is rerolled until it shows one of them
     success: FaceTest | None = None  # the faces that are counted, in place of a sum
 
     @property
@@ -52,8 +52,8 @@ class Dice:
         return [self._throw_one(face) for _ in range(self.count)]
 
     def _throw_one(self, face: Callable[[Sequence[int]], int]) -> int:
-        if self.again:
-            return self._throw_with_reroll(self.again, face)
+        if self.reroll:
+            return self._throw_with_reroll(self.reroll, face)
         total = last = face(self.faces)
         for _ in range(self.digits - 1):
             total = total * 10 + face(self.faces)
@@ -65,10 +65,10 @@ class Dice:
         return total
 
     def _throw_with_reroll(self, again: FaceTest, face: Callable[[Sequence[int]], int]) -> int:
-        if not self.standing:
+        if not self.final_faces:
             first = face(self.faces)
             return face(self.faces) if again.passes(first) else first
-        while again.passes(shown := face(self.standing)):  # one draw will do, unless the die is thrown by hand
+        while again.passes(shown := face(self.final_faces)):  # one draw will do, unless the die is thrown by hand
             pass
         return shown
 
@@ -157,7 +157,7 @@ def _with_reroll(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
         raise error("rerolls no face that the die has", "`<2` means less than 2; for 2 or less, write `<=2`.")
     if how == "rr" and not standing:
         raise error("would be rerolled for ever", "Leave a face that stands.")
-    return replace(dice, is_plain=False, again=again, standing=standing if how == "rr" else ())
+    return replace(dice, is_plain=False, reroll=again, final_faces=standing if how == "rr" else ())
 
 
 def _with_success_count(dice: Dice, success: FaceTest, at: Position) -> Dice:

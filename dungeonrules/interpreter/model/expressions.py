@@ -189,9 +189,9 @@ class Function:
     takes: tuple[Type, ...]
     gives: Type | Callable[[list[Type]], Type]
     run: Callable[..., Any]
-    in_context: bool  # before its values, it takes the game and the position of the call
+    takes_runtime: bool  # before its values, it takes the game and the position of the call
     rolls: bool
-    peeks: bool  # it would give away a secret game
+    reveals_map: bool  # it would give away a secret game
     wording: tuple[str, ...]  # for the rulebook: one for each number of values, fewest first, with a `{}` for each
 
     @property
@@ -201,7 +201,7 @@ class Function:
     def accepts(self, count: int) -> bool:
         return len(self.takes) - self.usage.count("?") <= count and ("…" in self.usage or count <= len(self.takes))
 
-    def worded(self, count: int) -> str:
+    def wording_for(self, count: int) -> str:
         """Return the rulebook's wording for this many values.
 
         Past the last wording, the extra values share its first `{}`. A `list by number` fills two.

@@ -187,7 +187,7 @@ class GameSection:
 
 
 DIGEST_PART = 16  # characters in each half of a digest: the sections, and then the order of hooks
-MEMBERS = "--set"  # the section of a pack's `source` for what is set for single entries of families
+FAMILY_SETTINGS = "--set"  # the section of a pack's `source` for what is set for single entries of families
 
 
 class Origin(NamedTuple):

@@ -89,7 +89,7 @@ class Exit(NamedTuple):
     wall: Thing | None  # a wall that has been removed stays here, but has no holder
 
     @property
-    def standing(self) -> Thing | None:
+    def barrier(self) -> Thing | None:
         """The wall or door that blocks the exit, if there is one."""
         return self.wall if self.wall and self.wall.holder else None
 

@@ -13,7 +13,7 @@ from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
 # `while` and `repeat` stop with this much left, so that the loop is blamed and not whatever it was calling.
-LOOP_RESERVE = limits.STEPS // 20
+LOOP_RESERVE = limits.ACTION_FUEL // 20
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ class Fuel:
 
     __slots__ = ("_ledger", "allowed", "left")
 
-    def __init__(self, allowed: int = limits.STEPS) -> None:
+    def __init__(self, allowed: int = limits.ACTION_FUEL) -> None:
         self.allowed = self.left = allowed + LOOP_RESERVE
         self._ledger: Ledger | None = None  # most actions never need one
 
@@ -67,13 +67,13 @@ class Fuel:
 
     def spend_on_compiling(self, words: int, at: Position) -> None:
         self.ledger.compiled_words += words
-        if self.ledger.compiled_words > limits.COMPILING:
-            message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILING:,} words."
+        if self.ledger.compiled_words > limits.COMPILED_WORDS:
+            message = f"This action uses too much of the pack: it is past the limit of {limits.COMPILED_WORDS:,} words."
             raise pack_error(at, Code.LIMIT, message, "Put what repeats in a loop, or in a rule of its own.")
 
 
 def out_of_fuel_error(at: Position) -> PackError:
-    message = f"This goes round and round: it is past the limit of {limits.STEPS:,} steps in one action."
+    message = f"This goes round and round: it is past the limit of {limits.ACTION_FUEL:,} steps in one action."
     return pack_error(at, Code.RUNAWAY, message, "Give the loop a way out.")
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.board import COMPASS
+from dungeonrules.interpreter.maps.canvas import side_middle
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.squares import side
 from dungeonrules.session.notebook.advice import advise
 from dungeonrules.session.notebook.drawing import draw_sheet
 from dungeonrules.session.notebook.pages import Book, Fact, Join, Page
@@ -85,6 +85,6 @@ class Notebook:
             return ""
         view = self.view(seat)
         sheet = view.sheets[0]
-        if sheet.sides.get(side(view.anchor(sheet), direction)) != "wall":
+        if sheet.sides.get(side_middle(view.anchor(sheet), direction)) != "wall":
             return ""
         return f"Your notebook has a wall to the {direction}. Spend a turn on it?"

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS, step
+from dungeonrules.interpreter.maps.canvas import side_middle
 from dungeonrules.interpreter.maps.picture import Look
-from dungeonrules.interpreter.maps.squares import side
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 from dungeonrules.session.notebook.pages import CLIMBS, Departure, Page
 from dungeonrules.session.notebook.sheets import Sheet, depth_inside
@@ -76,7 +76,7 @@ class Atlas:
         """Return the ways not yet tried from a cell. A tile that has only ever carried the player off has none."""
         if sheet.tiles.get(cell) in self.carrying_on_entry and (sheet, cell) not in self._landings:
             return []
-        blank = (way for way in COMPASS if side(cell, way) not in sheet.sides and (cell, way) not in sheet.tried)
+        blank = (way for way in COMPASS if side_middle(cell, way) not in sheet.sides and (cell, way) not in sheet.tried)
         climbs = (way for way in CLIMBS if (cell, way) in sheet.stairs and not self.beyond_stairs(sheet, cell, way))
         return [*(way for way in blank if not self.faces_out(sheet, cell, way)), *climbs]
 
@@ -133,7 +133,7 @@ class Routes:
     def _moves(self, spot: Spot) -> Iterator[tuple[str, Spot | None]]:
         atlas, (sheet, cell) = self._atlas, spot
         for way in COMPASS:
-            ahead, point = step(cell, way), side(cell, way)
+            ahead, point = step(cell, way), side_middle(cell, way)
             if (spot, way) in atlas.destinations:
                 yield way, atlas.destinations[spot, way]
             elif sheet.sides.get(point) not in ("open", "gap") or (cell, way) in sheet.tried:

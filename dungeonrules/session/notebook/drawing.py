@@ -4,20 +4,20 @@ from collections.abc import Container
 from string import ascii_lowercase
 
 from dungeonrules.interpreter.maps.board import COMPASS, step
-from dungeonrules.interpreter.maps.canvas import PLAYER
-from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, glyphs
-from dungeonrules.interpreter.maps.squares import (
+from dungeonrules.interpreter.maps.canvas import (
     ARROWS,
     HEAVY_LINES,
     PATH,
+    PLAYER,
     RUBBLE,
     STAIRS,
-    TILE,
-    Squares,
-    corners,
-    middle,
-    side,
+    TILE_WIDTH,
+    TileCanvas,
+    side_middle,
+    tile_corners,
+    tile_middle,
 )
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, glyphs
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 from dungeonrules.session.notebook.advice import next_goal
 from dungeonrules.session.notebook.pages import CLIMBS
@@ -38,7 +38,7 @@ def draw_sheet(
     view: NotebookView, sheet: Sheet, highlighted: Container[Cell] = (), focus: Cell | None = None
 ) -> Picture:
     focus = focus or view.anchor(sheet)
-    squares = Squares()
+    squares = TileCanvas()
     before = _player_marks(squares, view, sheet)
     near = [cell for cell in {**sheet.tiles, **before, focus: None} if _chebyshev_distance(cell, focus) <= _RADIUS]
     notes = view.notes(sheet)[-_MAX_NOTES:]
@@ -51,9 +51,10 @@ def draw_sheet(
         after = letters.get(cell) or _find_mark(squares, sheet, cell) or _stairs_mark(squares, view, sheet, cell)
         after = after or _exit_mark(squares, view, sheet, cell, cell in before)
         marks = _fit_marks(before.get(cell, []), tile, after)
-        squares.frame(*corners(cell))
+        squares.frame(*tile_corners(cell))
         squares.put(
-            middle(cell), [mark._replace(background=_HIGHLIGHT) for mark in marks] if cell in highlighted else marks
+            tile_middle(cell),
+            [mark._replace(background=_HIGHLIGHT) for mark in marks] if cell in highlighted else marks,
         )
         for way in COMPASS:
             _draw_side(squares, view, sheet, cell, way)
@@ -61,14 +62,14 @@ def draw_sheet(
         _draw_route(squares, view, sheet)
     title = view.title(sheet)
     sentences = [f"{title}.", *_describe(view, sheet, near), *(f"Note: {text}" for _, text in notes)]
-    return squares.picture(middle(focus), title, " ".join(sentences))
+    return squares.picture(tile_middle(focus), title, " ".join(sentences))
 
 
 def _chebyshev_distance(one: Cell, other: Cell) -> int:
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 
-def _player_marks(squares: Squares, view: NotebookView, sheet: Sheet) -> dict[Cell, list[Glyph]]:
+def _player_marks(squares: TileCanvas, view: NotebookView, sheet: Sheet) -> dict[Cell, list[Glyph]]:
     marks: dict[Cell, list[Glyph]] = {}
     positions = view.positions(sheet)
     if view.seat in positions:
@@ -78,20 +79,20 @@ def _player_marks(squares: Squares, view: NotebookView, sheet: Sheet) -> dict[Ce
     return marks
 
 
-def _find_mark(squares: Squares, sheet: Sheet, cell: Cell) -> list[Glyph]:
+def _find_mark(squares: TileCanvas, sheet: Sheet, cell: Cell) -> list[Glyph]:
     find = sheet.finds.get(cell)
     return squares.mark(Look(f"{find.name} was here", find.symbol or find.name or " ", find.colour)) if find else []
 
 
-def _stairs_mark(squares: Squares, view: NotebookView, sheet: Sheet, cell: Cell) -> list[Glyph]:
+def _stairs_mark(squares: TileCanvas, view: NotebookView, sheet: Sheet, cell: Cell) -> list[Glyph]:
     ways = [way for way in view.atlas.untried(sheet, cell) if way in CLIMBS]
     return [squares.explain(_UNTRIED._replace(character=STAIRS[way]), f"Untried, {way}") for way in ways[:1]]
 
 
-def _exit_mark(squares: Squares, view: NotebookView, sheet: Sheet, cell: Cell, is_crowded: bool) -> list[Glyph]:
+def _exit_mark(squares: TileCanvas, view: NotebookView, sheet: Sheet, cell: Cell, is_crowded: bool) -> list[Glyph]:
     """Return the number of the page that a tile led to, if it fits. The legend quotes one in full."""
     label = next((view.label(other) for other in view.exits(sheet, cell) if other is not sheet), "")
-    if not label or len(label) >= TILE - is_crowded or cell not in sheet.tiles:
+    if not label or len(label) >= TILE_WIDTH - is_crowded or cell not in sheet.tiles:
         return []
     if "exit" not in squares.legend:
         tile = squares.mark(sheet.tiles[cell], unnamed=" ")[0].character
@@ -99,23 +100,23 @@ def _exit_mark(squares: Squares, view: NotebookView, sheet: Sheet, cell: Cell, i
     return glyphs(label, _EXIT_COLOUR)
 
 
-def _draw_route(squares: Squares, view: NotebookView, sheet: Sheet) -> None:
+def _draw_route(squares: TileCanvas, view: NotebookView, sheet: Sheet) -> None:
     found = next_goal(view)
     for (on, cell), way in found.route.moves if found else ():
-        if on is sheet and way in COMPASS and sheet.sides.get(side(cell, way)) == "open":
-            squares.put(side(cell, way), [PATH._replace(character=ARROWS[way])])
+        if on is sheet and way in COMPASS and sheet.sides.get(side_middle(cell, way)) == "open":
+            squares.put(side_middle(cell, way), [PATH._replace(character=ARROWS[way])])
 
 
 def _fit_marks(before: list[Glyph], tile: list[Glyph], after: list[Glyph]) -> list[Glyph]:
     """Put the tile's symbol between the other marks. If the three are too wide, it moves aside or gives way."""
     centred = [*(before or [BLANK]), *tile, *(after or [BLANK])]
-    if len(centred) == TILE:
+    if len(centred) == TILE_WIDTH:
         return centred
-    return before + tile + after if len(before + tile + after) <= TILE else before + after + tile
+    return before + tile + after if len(before + tile + after) <= TILE_WIDTH else before + after + tile
 
 
-def _draw_side(squares: Squares, view: NotebookView, sheet: Sheet, cell: Cell, way: str) -> None:
-    point = side(cell, way)
+def _draw_side(squares: TileCanvas, view: NotebookView, sheet: Sheet, cell: Cell, way: str) -> None:
+    point = side_middle(cell, way)
     match sheet.sides.get(point):
         case "wall" if point in sheet.unbreakable:
             squares.line(point, HEAVY_LINES)
@@ -158,7 +159,9 @@ def _describe(view: NotebookView, sheet: Sheet, near: list[Cell]) -> list[str]:
 
     sentences = [f"{'You' if view.seat in positions else 'It began at'}: {name(anchor) or 'unknown'}."]
     for way in COMPASS:
-        known = sheet.sides.get(side(anchor, way), "tried in vain" if (anchor, way) in sheet.tried else "not tried")
+        known = sheet.sides.get(
+            side_middle(anchor, way), "tried in vain" if (anchor, way) in sheet.tried else "not tried"
+        )
         if known == "not tried" and view.atlas.faces_out(sheet, anchor, way):
             known = "outer wall"
         if known in ("open", "gap"):

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS, step
-from dungeonrules.interpreter.maps.canvas import Point
+from dungeonrules.interpreter.maps.canvas import Point, side_middle
 from dungeonrules.interpreter.maps.picture import Look
-from dungeonrules.interpreter.maps.squares import side
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 
 ORIGIN = (0, 0, 0)
@@ -127,7 +126,7 @@ class Book:
 
     def _sketch_side(self, what: str, way: str) -> None:
         page = self.page
-        point = side(page.position, way)
+        point = side_middle(page.position, way)
         match what:
             case "step":
                 page.sides[point] = "gap" if page.sides.get(point) == "gap" else "open"

@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import count
 
 from dungeonrules.interpreter.maps.board import STEPS
-from dungeonrules.interpreter.maps.canvas import Point
+from dungeonrules.interpreter.maps.canvas import Point, tile_middle
 from dungeonrules.interpreter.maps.picture import Look
-from dungeonrules.interpreter.maps.squares import middle
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.session.notebook.pages import (
     CLIMBS,
@@ -44,7 +43,7 @@ def depth_inside(cell: Cell, edge: tuple[Cell, str]) -> int:
 
 
 def shift_point(point: Point, offset: Cell) -> Point:
-    columns, rows = middle(offset)
+    columns, rows = tile_middle(offset)
     return point[0] + columns, point[1] + rows
 
 

@@ -83,7 +83,7 @@ def _encode(event: Event) -> dict[str, Any]:
 def _encode_field(value: Number | str) -> Any:
     if isinstance(value, Fraction):
         return [value.numerator, value.denominator]
-    return value[: limits.REPORT] if isinstance(value, str) else value  # as the event's text is cut
+    return value[: limits.EVENT_TEXT] if isinstance(value, str) else value  # as the event's text is cut
 
 
 def _decode(encoded: dict[str, Any]) -> Event:

@@ -77,12 +77,12 @@ class Writer:
         self._owners: list[Thing | World] = [world]
         self._numbers: dict[Thing | World, int] = {world: 0}
         self._written = 0
-        self._room = limits.SAVED
+        self._room = limits.SAVE_VALUES
 
     def _spend(self, values: int) -> None:
         self._room -= values
         if self._room < 0:
-            raise OSError(errno.EFBIG, f"the game has grown past the limit of {limits.SAVED:,} values for a save")
+            raise OSError(errno.EFBIG, f"the game has grown past the limit of {limits.SAVE_VALUES:,} values for a save")
 
     def _text(self, text: str) -> str:
         self._spend(len(text) // 20 if text.isascii() else len(text) // 2)  # JSON spells the others out

@@ -39,7 +39,7 @@ def lint(pack: PackSource, variants: Sequence[str] = (), settings: Sequence[str]
     overhead += sum(costs.LINT_VALUE for _ in loaded.source.walk())
     unchecked = list(loaded.variants)
     spent = 0
-    while unchecked and spent < limits.VARIANTS:
+    while unchecked and spent < limits.LINT_VARIANT_FUEL:
         variant = unchecked.pop(0)
         varied, found = _lint_once(pack, [variant], settings, budget, play=not has_errors(problems))
         spent += overhead + (varied or loaded).load_cost
@@ -69,5 +69,7 @@ def _lint_once(
 
 def _unchecked_warning(pack: PackSource, variants: list[str]) -> Problem:
     rest = f" and the {len(variants) - 1} after it" if len(variants) > 1 else ""
-    message = f"Checking variants stopped at the limit of {limits.VARIANTS:,} steps, before `{variants[0]}`{rest}."
+    message = (
+        f"Checking variants stopped at the limit of {limits.LINT_VARIANT_FUEL:,} steps, before `{variants[0]}`{rest}."
+    )
     return Problem(Position(str(pack)), Code.LIMIT, message, "Check each with `--variant NAME`.", "warning")

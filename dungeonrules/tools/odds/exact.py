@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from dungeonrules import costs, limits
+from dungeonrules.interpreter.engine.distributions.distribution import Budget, Distribution, combine
 from dungeonrules.interpreter.engine.distributions.expressions import (
     FormulaCache,
     Locals,
@@ -14,7 +15,6 @@ from dungeonrules.interpreter.engine.distributions.expressions import (
     PartValues,
     evaluate_compiled,
 )
-from dungeonrules.interpreter.engine.distributions.spreads import Budget, Spread, combine
 from dungeonrules.interpreter.engine.execution.values import format_value
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.expressions import ORDERINGS, Operation, Roll
@@ -125,7 +125,7 @@ def exact_odds(
     return ExactOdds(odds.chances(distribution), mean, stats_used, depth_used, by_modifier, notes)
 
 
-def _mean(budget: Budget, distribution: Spread) -> Fraction:
+def _mean(budget: Budget, distribution: Distribution) -> Fraction:
     """Return the mean, within the budget: that of `1 / 1d10000` has a vast denominator."""
     weights, total = distribution
     common = 1

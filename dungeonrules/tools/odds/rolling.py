@@ -10,7 +10,7 @@ from dungeonrules.interpreter.engine.execution.stats import clamp_stats
 from dungeonrules.interpreter.engine.execution.values import clamp, format_value
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.language.resolver.calls import rollable
+from dungeonrules.interpreter.language.resolver.calls import check_rollable
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs.flow import RollRow
@@ -38,7 +38,7 @@ def parse_roll(text: str, pack: Pack) -> Table | Formula:
     scope = Scope(symbols, within="command line")
     what = pack.tables.get(text.strip()) or scope.formula(scope.expression(node))
     if isinstance(what, Table):
-        rollable(scope, what, node.at)
+        check_rollable(scope, what, node.at)
     finish_resolving(symbols)
     return what
 

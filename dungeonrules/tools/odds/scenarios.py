@@ -27,10 +27,10 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.text import humanise
 from dungeonrules.tools.odds.rolling import SEED, finish_resolving, new_game, set_stats
+from dungeonrules.tools.odds.stakes.changes import ChangeTracker, subjects
 from dungeonrules.tools.odds.stakes.lookahead import recording_cost
 from dungeonrules.tools.odds.stakes.sampler import Sampler
 from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, rollout_result, summarise
-from dungeonrules.tools.odds.stakes.watching import ChangeTracker, subjects
 
 _MARGIN = 0.01
 _MAX_EXACT_PATHS = 20_000
@@ -113,7 +113,7 @@ class ScenarioRunner:
         runtime.chance = self.sampler.chance
         runtime.chooser = self.bot = Bot(pack.bots[bot], runtime.chance)
         self.tracker = ChangeTracker(runtime, self.me)  # the one that knows the most things, for their names
-        self.fuel_left = limits.STAKES
+        self.fuel_left = limits.STAKES_FUEL
 
     def odds_of(self, scenario: Scenario) -> ScenarioOdds:
         while not self.sampler.is_done and self.fuel_left > self.bot.work:

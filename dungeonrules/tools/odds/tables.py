@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial, reduce
 from typing import NamedTuple
 
+from dungeonrules.interpreter.engine.distributions.distribution import Distribution, branch, certain, combine
 from dungeonrules.interpreter.engine.distributions.expressions import Odds
-from dungeonrules.interpreter.engine.distributions.spreads import Spread, branch, certain, combine
 from dungeonrules.interpreter.engine.execution.values import format_value
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.language.verbs.flow import RollRow
@@ -26,7 +26,7 @@ _MAX_NESTING = 30  # of tables that roll on other tables
 _MAX_MODIFIER_DISTANCE = 100  # from the modifier in a new game
 
 
-def table_results(odds: Odds, table: Table, outer_tables: tuple[Table, ...] = ()) -> Spread:
+def table_results(odds: Odds, table: Table, outer_tables: tuple[Table, ...] = ()) -> Distribution:
     """Return the distribution of what a table comes to.
 
     Text and other tables are followed to their end. Other steps, and circles of tables, stay as they are written.
@@ -34,7 +34,7 @@ def table_results(odds: Odds, table: Table, outer_tables: tuple[Table, ...] = ()
     return branch(odds.budget, odds.of_final_rows(table), lambda row: _row_results(odds, row, (*outer_tables, table)))
 
 
-def _row_results(odds: Odds, row: Row, tables: tuple[Table, ...]) -> Spread:
+def _row_results(odds: Odds, row: Row, tables: tuple[Table, ...]) -> Distribution:
     if isinstance(row.result, Formula):
         return _evaluate_or_quote(odds, row.result.tree, row.node.text)
     followed = {step.at: step for step in row.result.steps.steps if isinstance(step, Say | RollRow)}
@@ -84,7 +84,7 @@ def _reads_the_game(odds: Odds, start: Node | Definition) -> bool:
     return any(isinstance(part, tree.Local | tree.BuiltinName | tree.Read) for part in parts)
 
 
-def _evaluate_or_quote(odds: Odds, expression: Expression, source: str) -> Spread:
+def _evaluate_or_quote(odds: Odds, expression: Expression, source: str) -> Distribution:
     """Return the distribution of an expression, or else its source if it has no odds apart from its rule."""
     if any(isinstance(part, tree.Local) and not part.variable.is_parameter for part in expression.walk()):
         return certain(source)
@@ -126,7 +126,7 @@ def odds_by_modifier(odds: Odds, table: Table) -> ByModifier | None:
     high = min(max(max(edges) - min(dice.weights), current), most, current + _MAX_MODIFIER_DISTANCE)
     rows = {}
     for modifier in range(math.ceil(low), math.floor(high) + 1):
-        roll = Spread({value + modifier: weight for value, weight in dice.weights.items()}, dice.total)
+        roll = Distribution({value + modifier: weight for value, weight in dice.weights.items()}, dice.total)
         try:
             rows[modifier] = dict.fromkeys(table.rows, Fraction(0)) | odds.chances(odds.of_rows(table, roll))
         except PackError as error:

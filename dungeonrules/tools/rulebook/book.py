@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.interpreter.engine.distributions.spreads import Spread
+from dungeonrules.interpreter.engine.distributions.distribution import Distribution
+from dungeonrules.interpreter.engine.distributions.expressions import Odds
 from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs.flow import Turn
 from dungeonrules.interpreter.language.verbs.questions import ChooseItem
@@ -21,13 +22,13 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
 from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.lint.unused import only_for_testing
-from dungeonrules.tools.odds import Odds
+from dungeonrules.tools.odds.exact import NewGameContext
+from dungeonrules.tools.rulebook.english import Context, Lexicon, definite
+from dungeonrules.tools.rulebook.expressions import condition_text, is_test, safe_phrase, template_text, value_text
 from dungeonrules.tools.rulebook.kinds import KindTable, row_id, source_of
 from dungeonrules.tools.rulebook.maps import map_section
 from dungeonrules.tools.rulebook.sections import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.steps import choice_lines, each_of, one_line_text, outline, sentence
-from dungeonrules.tools.rulebook.voice import Lexicon, Voice, definite
-from dungeonrules.tools.rulebook.wording import condition_text, is_test, safe_phrase, template_text, value
 
 _MAX_ODDS_FAILURES = 3  # calculations in one book that turn out too large; each takes a second or two
 _MAX_KEY_COLUMN = 40  # columns; a key further in is not the first on its line
@@ -116,8 +117,8 @@ def _normalised(name: str) -> str:
 class _Book:
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self.context = Voice(Lexicon(pack))
-        self.odds = Odds(pack)
+        self.context = Context(Lexicon(pack))
+        self.odds = Odds(NewGameContext(pack, {}))
         self.failures_left = _MAX_ODDS_FAILURES
         self.table_titles = Counter(table.title for table in pack.tables.values())
 
@@ -154,7 +155,7 @@ class _Book:
             again = f" You act again if {condition_text(game.keeps_turn.tree, context)}." if game.keeps_turn else ""
             yield f"{count} can play, taking one action each in turn.{again} If all are out, the game is lost."
         if game.score:
-            yield f"Your score is {value(game.score.tree, context)}."
+            yield f"Your score is {value_text(game.score.tree, context)}."
 
     def _start_and_end(self) -> Section:
         pack = self.pack
@@ -181,7 +182,7 @@ class _Book:
         else:
             notes = ["These apply if none of the lists above does."] if self.pack.action_menus[1:] else []
         if menu.members:
-            members = value(menu.members.tree, self.context)
+            members = value_text(menu.members.tree, self.context)
             notes.append(f"In a round, each of {members} takes one in turn, as “you”, while this list still applies.")
         return Section(menu.name, f"Actions: {humanise(menu.name)}", notes, ["Action", "What happens"], rows, "actions")
 
@@ -208,7 +209,9 @@ class _Book:
         steps = outline(rule.steps, self.context) or sentence(nothing)
         return SectionRow(rule.name, [humanise(rule.name)], given + steps)
 
-    def _formula_section(self, section: str, heading: str, formulas: Mapping[str, Formula], context: Voice) -> Section:
+    def _formula_section(
+        self, section: str, heading: str, formulas: Mapping[str, Formula], context: Context
+    ) -> Section:
         """Return the section of formulas, or of settings."""
         rows = []
         left_out = only_for_testing(self.pack) if section == "formulas" else set()
@@ -216,7 +219,7 @@ class _Book:
             if formula in left_out:
                 continue
             tree = formula.tree
-            words = f"holds if {condition_text(tree, context)}" if is_test(tree) else value(tree, context)
+            words = f"holds if {condition_text(tree, context)}" if is_test(tree) else value_text(tree, context)
             words = f"for {_parameters(formula)}: {words}" if formula.parameters else words
             comment = _comment(key, node)
             line = Line(capitalise(f"{words}  ({comment})" if comment else words))
@@ -230,7 +233,7 @@ class _Book:
         chances = {}
         if table.roll:
             chances = self._chances(lambda odds: odds.of_rows(table))
-            note = f"Roll {value(table.roll.tree, self.context)}."
+            note = f"Roll {value_text(table.roll.tree, self.context)}."
             if not chances:
                 note += " The chances cannot be worked out."
             elif any(isinstance(part, Read) and part.stats for part in table.roll.tree.walk()):
@@ -252,7 +255,7 @@ class _Book:
             return outline(row.result.steps, self.context)
         if table.type in (types.TEXT, types.STEPS):
             return [Line(line) for line in template_text(row.result.tree, self.context).splitlines()]
-        return [Line(capitalise(value(row.result.tree, self.context)))]
+        return [Line(capitalise(value_text(row.result.tree, self.context)))]
 
     def _about(self, entry: Entry) -> str:
         """Return an entry's `about` as a menu would show it in a new game; or with blanks, if that cannot be told."""
@@ -265,13 +268,13 @@ class _Book:
         texts = {} if is_of_many else self._chances(lambda odds: odds.of_formula(about, entry))
         return str(*texts) if len(texts) == 1 else template_text(about.tree, self.context)
 
-    def _chances(self, distribution_of: Callable[[Odds], Spread]) -> dict[Any, Fraction]:
+    def _chances(self, distribution_of: Callable[[Odds], Distribution]) -> dict[Any, Fraction]:
         """Return exact chances, or none if there is no exact answer. The book shares one budget, so it cannot hang."""
         try:
             return self.odds.chances(distribution_of(self.odds)) if self.failures_left else {}
         except PackError as error:
             if error.problems[0].code == Code.LIMIT:
-                self.odds = Odds(self.pack)
+                self.odds = Odds(NewGameContext(self.pack, {}))
                 self.failures_left -= 1
             return {}
 
@@ -293,14 +296,14 @@ def _comment(key: YamlNode, node: YamlNode) -> str:
     return "".join(line.split(" #", in_value + 1)[in_value + 1 :]).strip()
 
 
-def _pages_section(pack: Pack, context: Voice) -> Section:
+def _pages_section(pack: Pack, context: Context) -> Section:
     """Return the pack's pages, as a gamebook prints them."""
     notes = ["On turning to a page, skip any steps that are left. It stays open until you make one of its choices."]
     rows = [SectionRow(name, [humanise(name)], _page(page, context)) for name, page in pack.pages.items()]
     return Section("pages", "Pages", notes, ["Page", "What happens"], rows)
 
 
-def _page(page: Page, context: Voice) -> list[Line]:
+def _page(page: Page, context: Context) -> list[Line]:
     choices = []
     for action in page.actions.values():
         when = action.when.tree if action.when else None

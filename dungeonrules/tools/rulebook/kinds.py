@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from dungeonrules.interpreter.model import types
-from dungeonrules.interpreter.model.pack import MEMBERS, Pack
+from dungeonrules.interpreter.model.pack import FAMILY_SETTINGS, Pack
 from dungeonrules.interpreter.model.things import Entry, Family, Kind, Preference
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.text import capitalise, humanise, join_words
+from dungeonrules.tools.rulebook.english import SUM, Context
+from dungeonrules.tools.rulebook.expressions import condition_text, safe_phrase, template_text, value_text
 from dungeonrules.tools.rulebook.sections import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.steps import outline
-from dungeonrules.tools.rulebook.voice import SUM, Voice
-from dungeonrules.tools.rulebook.wording import condition_text, safe_phrase, template_text, value
 
 _UNPRINTED = ("name", "about", "symbol", "colour")
 _MAX_CELL_WIDTH = 14
@@ -28,14 +28,14 @@ def _family(entry: Entry) -> Family | None:
 def row_id(pack: Pack, entry: Entry) -> str:
     """Return the id of an entry's row. A family shares one row, apart from any member that `--set` has changed."""
     family = _family(entry)
-    return family.name if family and entry.id not in pack.source[MEMBERS] else entry.id
+    return family.name if family and entry.id not in pack.source[FAMILY_SETTINGS] else entry.id
 
 
 def source_of(pack: Pack, entry: Entry) -> YamlNode:
     """Return the YAML that defines an entry."""
     family = _family(entry)
     node = pack.source[entry.kind.name][family.name if family else entry.id]
-    if family and (own := pack.source[MEMBERS][entry.id]):
+    if family and (own := pack.source[FAMILY_SETTINGS][entry.id]):
         return replace(node, pairs=node.pairs | {family.varies: node.pairs["each"]} | own.pairs)
     return node
 
@@ -43,7 +43,7 @@ def source_of(pack: Pack, entry: Entry) -> YamlNode:
 class KindTable:
     """A kind's section. The tree gives each entry a copy of all that it shares, so the YAML tells what is its own."""
 
-    def __init__(self, kind: Kind, context: Voice, about: Callable[[Entry], str]) -> None:
+    def __init__(self, kind: Kind, context: Context, about: Callable[[Entry], str]) -> None:
         pack = context.pack
         self.kind, self.context, self.about = kind, context, about
         self.own_context = context if kind.entries == (pack.game.player,) else replace(context, pronoun="it")
@@ -112,7 +112,7 @@ class KindTable:
         if formula.constant == ():
             return "none"
         if formula not in self.words:
-            wording = template_text if self._type(name) == types.TEXT else value
+            wording = template_text if self._type(name) == types.TEXT else value_text
             self.words[formula] = wording(formula.tree, self.own_context if is_stat else self.context)
         return self.words[formula]
 
@@ -177,7 +177,7 @@ class KindTable:
     def _ability(self, entry: Entry, name: str) -> list[Line]:
         """Return the lines for what an entry has under a key, if that is more than a value."""
         if name == "name" and str(entry.fields[name].constant).lower() != self._name(entry).lower():
-            return [Line(f"Called: {value(entry.fields[name].tree, self.context)}")]
+            return [Line(f"Called: {value_text(entry.fields[name].tree, self.context)}")]
         if name == "gives" and entry.gives:
             self.context.use_term("gives")
             return [Line(f"Gives {join_words([self._bonus(stat, bonus) for stat, bonus in entry.gives.items()])}.")]
@@ -202,7 +202,7 @@ class KindTable:
             return name
         if pick.type == types.FLAG or pick.type.item or preference.entry:
             return f"{name}, if {condition_text(pick.tree, context)}"
-        return f"{name}, answering with {value(pick.tree, context)}"
+        return f"{name}, answering with {value_text(pick.tree, context)}"
 
     def _hooks(self, entry: Entry, shared: bool) -> Iterator[Line]:
         """Yield an entry's shared hooks, or its own. Of the hooks for one moment, the kind's come first."""

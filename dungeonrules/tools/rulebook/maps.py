@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from dungeonrules.interpreter.maps import SHAPES
-from dungeonrules.interpreter.maps.plan import Parameter
+from dungeonrules.interpreter.maps.shape import Parameter
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, join_words
+from dungeonrules.tools.rulebook.english import TIGHT, Context, spaced
+from dungeonrules.tools.rulebook.expressions import safe_phrase, value_text
 from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
-from dungeonrules.tools.rulebook.voice import TIGHT, Voice, spaced
-from dungeonrules.tools.rulebook.wording import safe_phrase, value
 
 _SHOWN = {
     "always": "The players see all of it.",
@@ -51,7 +51,7 @@ _DRAWN_NOTES = {
 }
 
 
-def map_section(blueprint: Blueprint, context: Voice) -> Section:
+def map_section(blueprint: Blueprint, context: Context) -> Section:
     shape, drawing = SHAPES[blueprint.shape], blueprint.options.get("drawing", "")
     notes = [f"{capitalise(shape.help)}. {_SHOWN[blueprint.shown]}"]
     if guide := (_DRAWN_NOTES if drawing else _RANDOM_NOTES).get(blueprint.shape):
@@ -80,7 +80,7 @@ def _help_text(parameter: Parameter) -> str:
     return help[:1].lower() + help[1:]
 
 
-def _parameter_text(parameter: Parameter, given: Any, context: Voice) -> str:
+def _parameter_text(parameter: Parameter, given: Any, context: Context) -> str:
     if given is None:
         return str(parameter.default) if parameter.type == "number" and parameter.default else ""
     if parameter.type == "options":
@@ -88,16 +88,16 @@ def _parameter_text(parameter: Parameter, given: Any, context: Voice) -> str:
     if parameter.type == "counts":
         counts = ((safe_phrase(count.tree, context), context.lexicon.entry(entry)) for entry, count in given.items())
         return join_words([f"{count.bracketed(TIGHT)} × {name}" for count, name in counts])
-    return value(given.tree, context)
+    return value_text(given.tree, context)
 
 
-def _legend(blueprint: Blueprint, drawing: str, context: Voice) -> Iterator[SectionRow]:
+def _legend(blueprint: Blueprint, drawing: str, context: Context) -> Iterator[SectionRow]:
     """Yield a row for each symbol that is drawn. A shape that takes no `legend` uses the symbols of its entries."""
     parameters, drawn = SHAPES[blueprint.shape].parameters, set(drawing)
     if "legend" in parameters:
         for symbol, meaning in blueprint.options.get("legend", {}).items():
             if symbol in drawn:
-                yield SectionRow("", [symbol], [Line(capitalise(value(meaning.tree, context)))])
+                yield SectionRow("", [symbol], [Line(capitalise(value_text(meaning.tree, context)))])
         return
     lists = [formula for name, formula in blueprint.options.items() if parameters[name].type == "entries"]
     for formula in lists:

@@ -13,21 +13,20 @@ from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Ste
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.text import capitalise, humanise, join_words, singularise
-from dungeonrules.tools.rulebook.sections import Line, under_heading
-from dungeonrules.tools.rulebook.voice import (
+from dungeonrules.tools.rulebook.english import (
     CLAUSE,
     MAX_NAME,
     PHRASE,
     SUM,
     TIGHT,
+    Context,
     Phrase,
-    Voice,
     definite,
     spaced,
     title_with_noun,
     without_article,
 )
-from dungeonrules.tools.rulebook.wording import (
+from dungeonrules.tools.rulebook.expressions import (
     COMPARISONS,
     condition_text,
     indefinite_entry,
@@ -38,8 +37,9 @@ from dungeonrules.tools.rulebook.wording import (
     safe_phrase,
     stat_of,
     template_text,
-    value,
+    value_text,
 )
+from dungeonrules.tools.rulebook.sections import Line, under_heading
 
 _ADJUSTMENTS = {
     Operator.ADD: "add {} to {}",
@@ -66,7 +66,7 @@ STROKES = {
 }
 
 
-def outline(block: Block, context: Voice) -> list[Line]:
+def outline(block: Block, context: Context) -> list[Line]:
     """Return steps as lines. Plain steps share a line, but one with steps under it has a line of its own."""
     runs: list[list[Line]] = []
     for step in block.steps:
@@ -88,7 +88,7 @@ def sentence(words: str) -> list[Line]:
 
 
 @singledispatch
-def step_lines(step: Step, context: Voice) -> list[Line]:
+def step_lines(step: Step, context: Context) -> list[Line]:
     """Return one step as lines. Each class of step registers its own words."""
     raise NotImplementedError(type(step))
 
@@ -96,15 +96,15 @@ def step_lines(step: Step, context: Voice) -> list[Line]:
 step_lines.register(Block, outline)
 
 
-def _object(node: Expression, context: Voice) -> str:
+def _object(node: Expression, context: Context) -> str:
     return "yourself" if is_me(node) else safe_phrase(node, context).bracketed(CLAUSE)
 
 
-def one_line_text(node: Expression, context: Voice) -> str:
+def one_line_text(node: Expression, context: Context) -> str:
     return " ".join(template_text(node, context).split())
 
 
-def _quotation(node: Expression, context: Voice) -> str:
+def _quotation(node: Expression, context: Context) -> str:
     words = one_line_text(node, context)
     return f"“{words}”" if words else ""
 
@@ -114,7 +114,7 @@ def _result_clause(result: Variable | None) -> str:
 
 
 @step_lines.register
-def _effect(step: steps.Effect, context: Voice) -> list[Line]:
+def _effect(step: steps.Effect, context: Context) -> list[Line]:
     """Word a simple verb, which brings its own `wording`."""
     context.use_term(step.wording)
     values = [
@@ -125,37 +125,37 @@ def _effect(step: steps.Effect, context: Voice) -> list[Line]:
 
 
 @step_lines.register
-def _end(step: End, context: Voice) -> list[Line]:
+def _end(step: End, context: Context) -> list[Line]:
     loss = "You are out of the game" if context.pack.game.players[-1] > 1 else "You lose the game"
     ending = {Outcome.WIN: "You win the game", Outcome.LOSS: loss, Outcome.DRAW: "The game ends in a draw"}
     return sentence(f"{_quotation(step.values[0], context)} {ending[step.outcome]}")
 
 
 @step_lines.register
-def _sketch(step: Sketch, context: Voice) -> list[Line]:
+def _sketch(step: Sketch, context: Context) -> list[Line]:
     context.use_term("sketch")
     return sentence(STROKES[step.stroke].format(*(_object(node, context) for node in step.values)))
 
 
 @step_lines.register
-def _build(step: Build, context: Voice) -> list[Line]:
+def _build(step: Build, context: Context) -> list[Line]:
     context.use_term("build")
     return sentence(f"lay out {title_with_noun(humanise(step.blueprint.name), 'map')}")
 
 
 @step_lines.register
-def _turn_to(step: TurnTo, context: Voice) -> list[Line]:
+def _turn_to(step: TurnTo, context: Context) -> list[Line]:
     return sentence(f"turn to {humanise(step.page.name)}")
 
 
 @step_lines.register
-def _close_page(step: ClosePage, context: Voice) -> list[Line]:
+def _close_page(step: ClosePage, context: Context) -> list[Line]:
     """Say nothing, since the note above the pages says it once."""
     return []
 
 
 @step_lines.register
-def _pile_effect(step: PileEffect, context: Voice) -> list[Line]:
+def _pile_effect(step: PileEffect, context: Context) -> list[Line]:
     alone = len(step.values) % 2  # what is moved, or how many
     words = [safe_phrase(node, context).bracketed(SUM) for node in step.values[:alone]]
     for owner, stat in zip(step.values[alone::2], step.values[alone + 1 :: 2], strict=True):
@@ -164,11 +164,11 @@ def _pile_effect(step: PileEffect, context: Voice) -> list[Line]:
 
 
 @step_lines.register
-def _roll_row(step: RollRow, context: Voice) -> list[Line]:
+def _roll_row(step: RollRow, context: Context) -> list[Line]:
     return sentence(f"roll on {context.lexicon.table(step.table.name)}")
 
 
-def _subject_and_verb(subject: Expression | None, verb: str, context: Voice) -> str:
+def _subject_and_verb(subject: Expression | None, verb: str, context: Context) -> str:
     """Return a verb as an order to the reader, or as a statement about someone else."""
     if subject is None or is_me(subject):
         return verb
@@ -176,7 +176,7 @@ def _subject_and_verb(subject: Expression | None, verb: str, context: Voice) -> 
 
 
 @step_lines.register
-def _rule_call(step: steps.RuleCall, context: Voice) -> list[Line]:
+def _rule_call(step: steps.RuleCall, context: Context) -> list[Line]:
     context.use_term("follow")
     given = []
     for parameter, argument in zip(step.rule.parameters, step.arguments, strict=True):
@@ -189,19 +189,19 @@ def _rule_call(step: steps.RuleCall, context: Voice) -> list[Line]:
 
 
 @step_lines.register
-def _return(step: steps.Return, context: Voice) -> list[Line]:
+def _return(step: steps.Return, context: Context) -> list[Line]:
     return sentence(f"the result is {_value_or_test(step.value, context)}. Go no further")
 
 
 @step_lines.register
-def _do_field(step: DoField, context: Voice) -> list[Line]:
+def _do_field(step: DoField, context: Context) -> list[Line]:
     subject, owner = step.values
     field = safe_phrase(owner, context).possessive(f"{humanise(step.field.name)} steps")
     return sentence(f"{_subject_and_verb(subject, 'follow', context)} {field.text}")
 
 
 @step_lines.register
-def _change(step: Change, context: Voice) -> list[Line]:
+def _change(step: Change, context: Context) -> list[Line]:
     context.use_term("gain")
     owner, stat, amount = step.values
     how_much = safe_phrase(amount, context)
@@ -210,13 +210,13 @@ def _change(step: Change, context: Voice) -> list[Line]:
         which = stat_of(Phrase("you" if is_me(owner) else "it"), stat, context).text
         return sentence(f"{verb} {how_much.bracketed(SUM)} {'in' if step.gains else 'from'} {which}")
     if how_much.is_numeric:
-        unit = value(stat, context)
+        unit = value_text(stat, context)
         return sentence(f"{verb} {how_much.text} {singularise(unit) if how_much.number == 1 else unit}")
-    return sentence(f"{verb} {value(stat, context)} equal to {how_much.bracketed(CLAUSE)}")
+    return sentence(f"{verb} {value_text(stat, context)} equal to {how_much.bracketed(CLAUSE)}")
 
 
 @step_lines.register
-def _transfer(step: steps.Transfer, context: Voice) -> list[Line]:
+def _transfer(step: steps.Transfer, context: Context) -> list[Line]:
     context.use_term("transfer")
     what, count = safe_phrase(step.what, context), safe_phrase(step.count, context)
     verb = _subject_and_verb(step.subject, "gain" if step.gains else "lose", context)
@@ -228,7 +228,7 @@ def _transfer(step: steps.Transfer, context: Voice) -> list[Line]:
     return under_heading(_repeat_heading(count), once)
 
 
-def _indefinite_object(node: Expression, context: Voice) -> str:
+def _indefinite_object(node: Expression, context: Context) -> str:
     worded = safe_phrase(node, context)
     return indefinite_entry(node, worded.text, context) if is_entry(node, context) else worded.bracketed(CLAUSE)
 
@@ -240,7 +240,7 @@ def _repeat_heading(count: Phrase) -> str:
 
 
 @step_lines.register
-def _spawn(step: steps.Spawn, context: Voice) -> list[Line]:
+def _spawn(step: steps.Spawn, context: Context) -> list[Line]:
     context.use_term("spawn")
     what = _indefinite_object(step.what, context)
     if step.where:
@@ -254,43 +254,43 @@ def _spawn(step: steps.Spawn, context: Voice) -> list[Line]:
     return sentence(f"bring in {what}{_result_clause(step.result)}")
 
 
-def _assignment(target: str, new: Expression, context: Voice) -> list[Line]:
+def _assignment(target: str, new: Expression, context: Context) -> list[Line]:
     """Return "set x to y", or "add 1 to x" if the new value adjusts the old."""
     if isinstance(new, Operation) and new.operator in _ADJUSTMENTS:
         old, change = new.parts
-        if value(old, context) == target and not rolls_dice(old):
+        if value_text(old, context) == target and not rolls_dice(old):
             return sentence(_ADJUSTMENTS[new.operator].format(safe_phrase(change, context).bracketed(SUM), target))
-    return sentence(f"set {target} to {value(new, context)}")
+    return sentence(f"set {target} to {value_text(new, context)}")
 
 
 @step_lines.register
-def _assign(step: Assign, context: Voice) -> list[Line]:
+def _assign(step: Assign, context: Context) -> list[Line]:
     context.use_term("set")
     owner, stat, new = step.values
     target = stat_of(safe_phrase(owner, context), stat, context).text
     if new.type != FLAG:
         return _assignment(target, new, context)
     context.use_term("marked")
-    mark = f"{_object(owner, context)} as {value(stat, context)}"
+    mark = f"{_object(owner, context)} as {value_text(stat, context)}"
     if isinstance(new, Constant):
         return sentence(f"{'mark' if new.constant else 'unmark'} {mark}")
     return sentence(f"mark {mark} if {condition_text(new, context)}; if not, take that mark off")
 
 
 @step_lines.register
-def _let(step: steps.Let, context: Voice) -> list[Line]:
+def _let(step: steps.Let, context: Context) -> list[Line]:
     name = definite(step.variable.name)
     if not step.is_new:
         return _assignment(name, step.value, context)
     return sentence(f"let {name} be {_value_or_test(step.value, context)}")
 
 
-def _value_or_test(node: Expression, context: Voice) -> str:
-    return f"yes if {condition_text(node, context)}, otherwise no" if is_test(node) else value(node, context)
+def _value_or_test(node: Expression, context: Context) -> str:
+    return f"yes if {condition_text(node, context)}, otherwise no" if is_test(node) else value_text(node, context)
 
 
 @step_lines.register
-def _if(step: steps.If, context: Voice) -> list[Line]:
+def _if(step: steps.If, context: Context) -> list[Line]:
     lines = under_heading(capitalise(_if_heading(step.condition, context)), outline(step.then, context))
     rest = step.otherwise
     while isinstance(rest, steps.If):
@@ -299,7 +299,7 @@ def _if(step: steps.If, context: Voice) -> list[Line]:
     return lines + under_heading("Otherwise", outline(rest, context)) if rest else lines
 
 
-def _if_heading(node: Expression, context: Voice) -> str:
+def _if_heading(node: Expression, context: Context) -> str:
     """Return "if …". A test of the dice is told in the order that it is done."""
     if isinstance(node, Operation) and node.operator in COMPARISONS:
         terms = _addends(node.parts[0])
@@ -308,7 +308,7 @@ def _if_heading(node: Expression, context: Voice) -> str:
             added = [
                 safe_phrase(term, context).bracketed(SUM if terms[2:] else PHRASE) for term in terms if term is not dice
             ]
-            roll = f"roll {value(dice, context)}"
+            roll = f"roll {value_text(dice, context)}"
             if added:
                 roll += f" and add {join_words(added)}"
             verb = "beats " if node.operator is Operator.MORE else f"is {COMPARISONS[node.operator][0]}"
@@ -327,7 +327,7 @@ def _addends(node: Expression) -> list[Expression]:
     return [node, *reversed(terms)]
 
 
-def each_of(variable: Variable, items: Expression, context: Voice) -> str:
+def each_of(variable: Variable, items: Expression, context: Context) -> str:
     """Return the words for a loop's items, and for what each is called unless that is the name of its kind."""
     worded = safe_phrase(items, context)
     kinds = items.type.item_type.kinds
@@ -337,38 +337,38 @@ def each_of(variable: Variable, items: Expression, context: Voice) -> str:
 
 
 @step_lines.register
-def _for(step: steps.For, context: Voice) -> list[Line]:
+def _for(step: steps.For, context: Context) -> list[Line]:
     return under_heading(f"For each of {each_of(step.variable, step.head, context)}", outline(step.body, context))
 
 
 @step_lines.register
-def _repeat(step: steps.Repeat, context: Voice) -> list[Line]:
+def _repeat(step: steps.Repeat, context: Context) -> list[Line]:
     return under_heading(_repeat_heading(safe_phrase(step.head, context)), outline(step.body, context))
 
 
 @step_lines.register
-def _while(step: steps.While, context: Voice) -> list[Line]:
+def _while(step: steps.While, context: Context) -> list[Line]:
     return under_heading(f"Repeat for as long as {condition_text(step.head, context)}", outline(step.body, context))
 
 
 @step_lines.register
-def _secretly(step: steps.Secretly, context: Voice) -> list[Line]:
+def _secretly(step: steps.Secretly, context: Context) -> list[Line]:
     """Head the steps "In secret", unless there is no host and no dice, and so nothing on paper to hide."""
     body = outline(step.body, context)
     return under_heading("In secret", body) if rolls_dice(step) or context.pack.game.secret else body
 
 
 @step_lines.register
-def _choose(step: steps.ChooseBranch, context: Voice) -> list[Line]:
+def _choose(step: steps.ChooseBranch, context: Context) -> list[Line]:
     return under_heading("Choose one", [line for branch in step.branches for line in step_lines(branch, context)])
 
 
 @step_lines.register
-def _branch(step: steps.Branch, context: Voice) -> list[Line]:
+def _branch(step: steps.Branch, context: Context) -> list[Line]:
     return choice_lines(step.label, step.when, step.body, context)
 
 
-def choice_lines(label: Expression, when: Expression | None, body: Block, context: Voice) -> list[Line]:
+def choice_lines(label: Expression, when: Expression | None, body: Block, context: Context) -> list[Line]:
     """Return one option of a `choose` or of a page, as a bullet with its steps."""
     only = f", only if {condition_text(when, context)}" if when else ""
     return under_heading(f"• {one_line_text(label, context)}{only}", outline(body, context))

@@ -7,7 +7,7 @@ from support.sample_maps import CLUTTER, HOUSE, SYMBOLS, assert_straight
 import dungeonrules
 from dungeonrules.interpreter.maps.board import Topology
 from dungeonrules.interpreter.maps.canvas import Canvas
-from dungeonrules.interpreter.maps.picture import cut, glyphs, spell
+from dungeonrules.interpreter.maps.picture import crop, glyphs, measured_glyphs
 
 
 def test_a_topology_of_hexes_needs_only_its_steps():
@@ -29,15 +29,15 @@ def test_walls_join_where_they_meet():
 def test_half_a_wide_character_is_never_left():
     canvas = Canvas()
     canvas.frame((0, 0), (4, 0))
-    canvas.write((0, 0), spell("🐉🐉|"))
-    assert "".join(glyph.character for glyph in cut(canvas.rows()[0], 1, 2)) == "  "
+    canvas.write((0, 0), measured_glyphs("🐉🐉|"))
+    assert "".join(glyph.character for glyph in crop(canvas.rows()[0], 1, 2)) == "  "
     canvas.write((1, 0), glyphs("ab"))
     assert canvas.picture((0, 0)).lines() == [" ab |"]
 
 
 def test_the_signs_that_are_not_measured_are_one_column_wide():
     signs = "·" + "".join(map(chr, [*range(0x2190, 0x2300), *range(0x2500, 0x2600)]))
-    assert [len(spell(sign)) for sign in signs] == [cell_len(sign) for sign in signs]
+    assert [len(measured_glyphs(sign)) for sign in signs] == [cell_len(sign) for sign in signs]
 
 
 @pytest.mark.parametrize("symbol", SYMBOLS)

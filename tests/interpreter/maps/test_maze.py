@@ -11,7 +11,7 @@ import dungeonrules
 from dungeonrules.interpreter.engine.bots import host_map, new_runtime
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.tape import Tape
-from dungeonrules.interpreter.engine.view import MapSurvey
+from dungeonrules.interpreter.engine.view import BuiltMapView
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.problems import PackError
 
@@ -19,7 +19,7 @@ THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 
 
 def drawing(run):
-    return SHAPES["maze"].write(MapSurvey(run, everything=True))
+    return SHAPES["maze"].write(BuiltMapView(run, everything=True))
 
 
 def mazes(variants, count, **settings):

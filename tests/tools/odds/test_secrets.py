@@ -150,7 +150,7 @@ def scramble(game, chance):
         stray = create(run.for_display, chance.choice(strays))
         stray.holder, place.contents = place, (*(each for each in place.contents if each.seat), stray)
     for place in places:
-        exits = [exit for exit in place.exits if not exit.standing or exit.standing.entry.constants["symbol"]]
+        exits = [exit for exit in place.exits if not exit.barrier or exit.barrier.entry.constants["symbol"]]
         if game.pack.game.secret:
             exits = [exit._replace(wall=chance.choice([exit.wall, None])) for exit in place.exits]
         place.geometry = (

@@ -15,8 +15,8 @@ from dungeonrules.tools.playtest.learning.agent import Agent
 from dungeonrules.tools.playtest.learning.critic import Critic
 from dungeonrules.tools.playtest.learning.episodes import Episode, Timestep
 from dungeonrules.tools.playtest.learning.learner import _Optimiser
-from dungeonrules.tools.playtest.simulation import processes
-from dungeonrules.tools.playtest.simulation.playing import Version, play_game
+from dungeonrules.tools.playtest.simulation import workers
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 
 DOORS = """
 game: {player: hero, score: gold}
@@ -145,7 +145,7 @@ def test_looking_ahead_leaves_the_game_and_its_dice_alone(load):
     pack = load(
         DOORS.replace("pit: {do: [gain: 100 gold, fail: Rich and dead.]}", "pit: {do: [lose: 1d6 gold, fail: No.]}")
     )
-    model = training.train(config := Version.of(pack, "auto"), 600, 1)
+    model = training.train(config := SimulationConfig.of(pack, "auto"), 600, 1)
     for seed in range(50):
         game = dungeonrules.Game(pack, seed=seed)
         game.answer("door")
@@ -159,7 +159,7 @@ def test_the_same_coin_in_the_open_it_always_gets(simulate, write):
 
 def test_the_figures_are_the_same_on_any_cores_and_from_the_cache(simulate, write, monkeypatch, tmp_path):
     first = simulate("gauntlet", practice=150, games=30)
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
     monkeypatch.setenv("DUNGEONRULES_CACHE", str(tmp_path / "another"))
     assert simulate("gauntlet", practice=150, games=30, jobs=2) == first
     monkeypatch.setattr(training, "train", None)
@@ -181,7 +181,7 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
         if schedule.games > 400:
             raise KeyboardInterrupt
 
-    config = Version.of(load(DOORS), "auto")
+    config = SimulationConfig.of(load(DOORS), "auto")
     model = training.train(config, None, 1, interrupt)
     assert (model.stopped, 400 < model.games < 600) == ("interrupted", True)
     cache.save(config.pack, cache.file_for(config.pack, 1, None), model)
@@ -193,7 +193,7 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
 
 @pytest.mark.parametrize("lucky", range(3))
 def test_of_several_starts_it_goes_on_with_the_best(load, monkeypatch, lucky):
-    config, shut = (Version.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
+    config, shut = (SimulationConfig.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
     monkeypatch.setattr(schedule, "_FUEL_PER_RESTART", schedule._MIN_FUEL // 2)
     run_updates = training.run_updates
     monkeypatch.setattr(
@@ -267,7 +267,7 @@ def test_a_hint_is_a_fair_answer_at_any_question_and_changes_nothing(name):
     from dungeonrules.tools.playtest.learning.hints import hint
 
     pack = dungeonrules.load(name)
-    model = training.train(Version.of(pack, "auto"), 6, 1)
+    model = training.train(SimulationConfig.of(pack, "auto"), 6, 1)
     hinted, twin = dungeonrules.Game(pack, seed=5), dungeonrules.Game(pack, seed=5)
     for _ in range(40):
         if hinted.question:
@@ -312,8 +312,8 @@ def test_auto_learns_how_far_a_stride_goes_and_where_a_diagonal_leads(monkeypatc
         return index
 
     monkeypatch.setattr(Agent, "_decide", watched)
-    config = Version.of(dungeonrules.load("cave", ["quick"], {"stride": 3}), "auto")
-    config = replace(config, model=training.train(config, 0, 1), most_actions=60)
+    config = SimulationConfig.of(dungeonrules.load("cave", ["quick"], {"stride": 3}), "auto")
+    config = replace(config, model=training.train(config, 0, 1), max_actions=60)
     for seed in range(5):
         play_game(config, seed)
     assert len({way for way, _, _ in strides}) == 8

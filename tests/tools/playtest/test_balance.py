@@ -9,8 +9,8 @@ import dungeonrules
 from dungeonrules.tools.playtest.balance import balance
 from dungeonrules.tools.playtest.balance.as_json import balance_json
 from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, GameSpec, play_restricted
-from dungeonrules.tools.playtest.simulation import processes
-from dungeonrules.tools.playtest.simulation.playing import Version, play_game
+from dungeonrules.tools.playtest.simulation import workers
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 FLAWS = {"dominant", "useless", "decisive", "underused", "overused"}
@@ -39,7 +39,9 @@ actions:
 @pytest.fixture
 def study(load):
     def study(text, bot="random", games=300, **options):
-        return balance_json(balance(Version.of(load(text), bot, options.pop("players", None)), games, **options))
+        return balance_json(
+            balance(SimulationConfig.of(load(text), bot, options.pop("players", None)), games, **options)
+        )
 
     return study
 
@@ -227,7 +229,7 @@ def test_the_order_of_things_that_all_get_their_turn_is_no_build(load):
         "repeat 4: [choose: foe from monsters where not me has it, gain: foe]",
     ]
     more = "items: [brawn, wit, poise]\nmonsters: {rat: {bite: 1}, bat: {bite: 1}, cat: {bite: 1}, gnat: {bite: 1}}"
-    study = balance(Version.of(load(game(steps, more)), "random"), 100).study
+    study = balance(SimulationConfig.of(load(game(steps, more)), "random"), 100).study
     assert {question.name: question in study.builds for question in study.questions} == {"skill": True, "foe": False}
 
 
@@ -404,7 +406,7 @@ def test_in_a_group_only_the_first_player_is_restricted(study):
 
 @pytest.mark.parametrize("name", ["gauntlet", "cave"])
 def test_watching_a_game_does_not_change_it_and_nor_does_a_rule_that_it_keeps(name):
-    config = Version.of(dungeonrules.load(name))
+    config = SimulationConfig.of(dungeonrules.load(name))
     record, control = play_under(config, None, 3), play_game(config, 3)
     kept = [
         Forced(each) if taken else Forbidden(each)
@@ -416,13 +418,13 @@ def test_watching_a_game_does_not_change_it_and_nor_does_a_rule_that_it_keeps(na
 
 
 def test_a_search_bot_is_held_to_the_rule(load):
-    config = Version.of(load(DUEL), "seer")
+    config = SimulationConfig.of(load(DUEL), "seer")
     [smash] = [each for each in play_under(config, None, 1).offered if each.id == "smash"]
     assert not any(play_under(config, Forbidden(smash), seed).asked[smash][1] for seed in range(10))
 
 
 def test_workers_give_the_same_report(study, monkeypatch):
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
     text = game(["roll: loot", "choose: {Left: {gain: 1d4 edge}, Right: {lose: 1 edge}}"], LOOT)
     assert study(text, games=100, jobs=2) == study(text, games=100)
 
@@ -453,7 +455,7 @@ def test_an_interruption_keeps_what_there_is(load, after):
         if next(calls, None) is None:
             raise KeyboardInterrupt
 
-    report = balance_json(balance(Version.of(load(DUEL), "poker"), 100, progress=progress))
+    report = balance_json(balance(SimulationConfig.of(load(DUEL), "poker"), 100, progress=progress))
     assert (report["stopped"], report["games_played"]) == ("interrupted", after + 1)
 
 

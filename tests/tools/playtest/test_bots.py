@@ -7,7 +7,7 @@ from replays import released
 from support.bundled_packs import load as bundled
 
 from dungeonrules import limits
-from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 
 
 def report(run, *words):
@@ -34,7 +34,7 @@ def test_a_search_bot_tells_positions_apart_by_any_stat(thief_pack, run, progres
 
 
 def test_a_search_that_gives_up_is_reported(thief_pack, run, monkeypatch):
-    monkeypatch.setattr(limits, "SEARCH", 2_000)
+    monkeypatch.setattr(limits, "SEARCH_FUEL", 2_000)
     rules = thief_pack(SEARCH % ("gain: 1 loot", "loot = 1000"))
     assert report(run, "simulate", rules, "--games", 3)["bot_gave_up"] == 3
     assert "The search bot seer gave up in 3 of 3 games" in run("simulate", rules, "--games", 3).output
@@ -90,6 +90,6 @@ def test_a_bot_that_reads_a_secret_is_labelled(run, write, face, line, shown, pi
 
 
 def test_only_the_bundled_search_bot_sees_everything():
-    assert not Version.of(bundled("valhalla")).sees_everything
-    assert not Version.of(released("valhalla")).sees_everything
-    assert Version.of(bundled("labyrinth", "small")).sees_everything
+    assert not SimulationConfig.of(bundled("valhalla")).sees_everything
+    assert not SimulationConfig.of(released("valhalla")).sees_everything
+    assert SimulationConfig.of(bundled("labyrinth", "small")).sees_everything

@@ -17,9 +17,9 @@ from support.paths import TESTS
 import dungeonrules
 from dungeonrules import Game, PackError, limits
 from dungeonrules.tools.playtest import simulation
-from dungeonrules.tools.playtest.simulation import Version, processes, simulate
+from dungeonrules.tools.playtest.simulation import SimulationConfig, simulate, workers
 from dungeonrules.tools.playtest.simulation.estimates import Mean, paired_share_difference, wilson_interval
-from dungeonrules.tools.playtest.simulation.playing import play_game
+from dungeonrules.tools.playtest.simulation.games import play_game
 
 THOROUGH = bool(os.environ.get("DUNGEONRULES_THOROUGH"))
 GAME = """
@@ -102,15 +102,15 @@ def test_a_seed_fixes_the_games_and_another_shares_none(playtest):
 def test_any_number_of_jobs_gives_the_same_result(playtest, write, monkeypatch):
     words = "--games", 300, "--set", "mishap=2", "--against", write(GAME)
     alone = playtest(*words, "--jobs", 1)
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    monkeypatch.setattr(processes, "_BATCH_SECONDS", 0.002)
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "_BATCH_SECONDS", 0.002)
     assert playtest(*words, "--jobs", 2) == alone
 
 
 def test_workers_refuse_a_pack_that_has_changed(load, write, monkeypatch):
-    config = Version.of(load(GAME))
+    config = SimulationConfig.of(load(GAME))
     write(GAME.replace("need: 5", "need: 4"))
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
     with pytest.raises(dungeonrules.PackError, match="changed"):
         simulate([config], 2, jobs=2)
 
@@ -217,7 +217,7 @@ def test_the_gauntlet_plays_as_the_plain_version_does():
     games = 60_000 if THOROUGH else 2_000
     plain = runpy.run_path(str(TESTS / "benchmarks" / "gauntlet_plain.py"))
     victories, scores = zip(*plain["sample"](plain["swordsman"], games), strict=True)
-    config = Version.of(dungeonrules.load("gauntlet"), "sword")
+    config = SimulationConfig.of(dungeonrules.load("gauntlet"), "sword")
     played = [play_game(config, seed).stats for seed in range(games)]
     for wins, points in (
         (victories, scores),

@@ -10,9 +10,9 @@ from decimal import Decimal
 import pytest
 
 import dungeonrules
-from dungeonrules.interpreter.loading.settings import find_knob
+from dungeonrules.interpreter.loading.settings import find_setting
 from dungeonrules.problems import NOWHERE
-from dungeonrules.tools.playtest.simulation import Version
+from dungeonrules.tools.playtest.simulation import SimulationConfig
 from dungeonrules.tools.playtest.simulation.estimates import Estimate
 from dungeonrules.tools.playtest.tuning import tune, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range
@@ -122,7 +122,13 @@ def test_each_value_is_prepared_once_and_ctrl_c_keeps_what_there_is(load):
             raise KeyboardInterrupt
         return config
 
-    words = Version.of(load(GAME)), "knob", Range(Decimal(0), Decimal(100)).fine_grid(False), Goal("wins", 0.7), 300
+    words = (
+        SimulationConfig.of(load(GAME)),
+        "knob",
+        Range(Decimal(0), Decimal(100)).fine_grid(False),
+        Goal("wins", 0.7),
+        300,
+    )
     stop_at = None
     assert tune(*words, prepare=prepare).succeeded
     assert len(seen) == len(set(seen)) <= 7
@@ -183,7 +189,7 @@ def folder(write):
 
 def put(folder, name, variants=()):
     pack = dungeonrules.load(folder, variants)
-    return write_back.write_value(pack, find_knob(pack.source, name, NOWHERE), "42")
+    return write_back.write_value(pack, find_setting(pack.source, name, NOWHERE), "42")
 
 
 # Between « and », what is there before and after.
@@ -266,5 +272,5 @@ def test_a_pack_that_was_edited_meanwhile_is_left_alone(load, write):
     pack = load(GAME)
     file = write(GAME.replace("1d100", "1d20"))
     with pytest.raises(dungeonrules.PackError, match="changed while"):
-        write_back.write_value(pack, find_knob(pack.source, "knob", NOWHERE), "42")
+        write_back.write_value(pack, find_setting(pack.source, "knob", NOWHERE), "42")
     assert "knob: 10" in file.read_text()

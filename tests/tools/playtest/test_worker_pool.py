@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 from support.sessions import COMMAND
 
-from dungeonrules.tools.playtest.simulation import Version, processes, simulate
-from dungeonrules.tools.playtest.simulation.processes import TaskQueue
+from dungeonrules.tools.playtest.simulation import SimulationConfig, simulate, workers
+from dungeonrules.tools.playtest.simulation.workers import TaskQueue
 
 GAME = """
     game: {player: hero}
@@ -25,14 +25,14 @@ GAME = """
 
 
 def test_a_little_work_starts_no_worker():
-    with processes.WorkerPool(2) as pool:
+    with workers.WorkerPool(2) as pool:
         assert list(pool.map(neg, range(100))) == [-number for number in range(100)]
         assert not active_children()
 
 
 def test_workers_keep_the_order_and_stay_for_the_next_round(monkeypatch):
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    with processes.WorkerPool(2) as pool:
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    with workers.WorkerPool(2) as pool:
         assert list(pool.map(neg, range(100))) == [-number for number in range(100)]
         started = set(active_children())
         assert list(pool.map(str, range(3))) == ["0", "1", "2"]
@@ -43,8 +43,8 @@ def test_workers_keep_the_order_and_stay_for_the_next_round(monkeypatch):
 
 def test_workers_begin_before_a_result_is_asked_for(monkeypatch, tmp_path):
     """Practice relies on this to play the next round while it learns from the last."""
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    with processes.WorkerPool(2) as pool:
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    with workers.WorkerPool(2) as pool:
         list(pool.map(neg, range(2)))
         pool.map(Path.touch, [file := tmp_path / "begun"])
         deadline = time.monotonic() + 60
@@ -58,8 +58,8 @@ def test_a_killed_worker_ends_the_run_with_the_games_so_far(load, monkeypatch):
         if games == 500:
             active_children()[0].kill()
 
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    result = simulate([Version.of(load(GAME))], 10_000_000, jobs=2, progress=kill_one)
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    result = simulate([SimulationConfig.of(load(GAME))], 10_000_000, jobs=2, progress=kill_one)
     assert result.stopped == "killed"
     assert result.tallies[0].outcomes["win"] == result.games >= 500
     assert not active_children()
@@ -72,9 +72,9 @@ def test_windows_gets_no_more_workers_than_it_can_wait_on(write, run, monkeypatc
         asked.append(jobs)
         raise BrokenExecutor
 
-    monkeypatch.setattr(processes, "WORTH_SHARING", 0)
-    monkeypatch.setattr(processes, "ProcessPoolExecutor", pool)
-    monkeypatch.setattr(processes, "sys", type("Windows", (), {"platform": "win32"}))
+    monkeypatch.setattr(workers, "WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr(workers, "sys", type("Windows", (), {"platform": "win32"}))
     result = run("simulate", write(GAME), "--jobs", 200)
     assert asked == [60]
     assert (result.exit_code, "A worker was killed" in result.stderr) == (1, True)
@@ -94,7 +94,7 @@ def test_workers_do_not_outlive_a_killed_run(write, tmp_path):
 
 WORKERS = """
 import os, signal, time
-from dungeonrules.tools.playtest.simulation.processes import start_workers
+from dungeonrules.tools.playtest.simulation.workers import start_workers
 
 if __name__ == "__main__":
     with start_workers(2) as queue:

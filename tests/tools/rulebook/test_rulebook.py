@@ -16,7 +16,7 @@ from dungeonrules.interpreter.language.verbs.story import STROKES
 from dungeonrules.interpreter.model.expressions import Comprehension, Operator
 from dungeonrules.interpreter.model.steps import Effect, Loop, Narration
 from dungeonrules.interpreter.model.tree import Expression, Invalid, Step
-from dungeonrules.tools.rulebook import steps, wording
+from dungeonrules.tools.rulebook import expressions, steps
 from dungeonrules.tools.rulebook.book import rulebook
 
 PACK = """
@@ -304,13 +304,13 @@ def subclasses(base):
 
 def test_every_verb_function_operator_and_node_has_words():
     assert set(VERBS) - {"else"} <= {typed.split()[0].rstrip(":") for typed in STEPS}
-    assert set(wording.OPERATOR_PHRASES) == set(Operator)
+    assert set(expressions.OPERATOR_PHRASES) == set(Operator)
     assert set(steps.STROKES) == set(STROKES)
     for function in FUNCTIONS.values():
         fewest = len(function.takes) - function.usage.count("?") + (" by " in function.usage)
         assert function.wording[0].count("{") == fewest
         assert function.wording[-1].count("{") >= len(function.takes)
-    worded = {each.__name__ for each in (*wording.phrase.registry, *steps.step_lines.registry)}
+    worded = {each.__name__ for each in (*expressions.phrase.registry, *steps.step_lines.registry)}
     worded |= {name for name, effect in subclasses(Effect).items() if effect.wording}
     unworded = Invalid, Comprehension, Loop, Choose, Narration  # a mistake, and four that only have subclasses
     assert set(subclasses(Expression) | subclasses(Step)) - worded == {each.__name__ for each in unworded}

@@ -183,7 +183,7 @@ class ExpressionCompiler:
                 first, items = self.fn.reuse(self.value(parts[0]))
                 return py.if_else(first, py.subscript(items, py.literal(0)), py.literal(None))
             case tree.Call(function=function):
-                context = (RUNTIME, at) if function.in_context else ()
+                context = (RUNTIME, at) if function.takes_runtime else ()
                 return self.fn.call(
                     _PYTHON_BUILTINS.get(function.name, function.run), *context, *map(self.value, parts)
                 )

@@ -64,7 +64,7 @@ def _clamped(compiler: ExpressionCompiler, stat: Stat, value: ast.expr) -> ast.e
 Statements = list[ast.stmt]
 _NO_ITEM = (None,)
 _LEFT_BY_A_SHORT_MENU = (
-    limits.STEPS + LOOP_RESERVE - limits.OPTIONS // costs.OPTION
+    limits.ACTION_FUEL + LOOP_RESERVE - limits.OPTIONS // costs.OPTION
 )  # fuel; with less left, the options are counted
 
 

@@ -11,9 +11,9 @@ from itertools import permutations
 from typing import Any, Protocol
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.distributions.spreads import (
+from dungeonrules.interpreter.engine.distributions.distribution import (
     Budget,
-    Spread,
+    Distribution,
     branch,
     certain,
     combine,
@@ -88,9 +88,9 @@ class Odds:
         self.budget = context.budget
         self.depth = depth  # how often a die may explode
         self.has_exploding_dice = False  # so far; if so, the answer depends on `depth`
-        self._cache: dict[object, Spread | None] = {}  # None while a formula is being worked out
+        self._cache: dict[object, Distribution | None] = {}  # None while a formula is being worked out
 
-    def chances(self, distribution: Spread) -> dict[Any, Fraction]:
+    def chances(self, distribution: Distribution) -> dict[Any, Fraction]:
         """Return the chance of each value. Numbers come in order."""
         weights, total = distribution
         self.budget.spend(15 * len(weights), total.bit_length())
@@ -99,7 +99,7 @@ class Odds:
             values.sort(key=lambda value: (float(value), value))  # floats compare faster than fractions
         return {value: Fraction(weights[value], total) for value in values}
 
-    def of_formula(self, formula: Formula, *arguments: Any) -> Spread:
+    def of_formula(self, formula: Formula, *arguments: Any) -> Distribution:
         """Return the distribution of a formula. The argument of an entry's field or stat is `this`."""
         if formula.is_constant:
             return certain(formula.constant)
@@ -117,7 +117,7 @@ class Odds:
             raise _no_odds(formula.tree, "It uses itself, so there is no end to its results.")
         return distribution
 
-    def of_rows(self, table: Table, roll: Spread | None = None) -> Spread:
+    def of_rows(self, table: Table, roll: Distribution | None = None) -> Distribution:
         """Return the distribution of a table's rows, for its own roll unless another is given."""
         if table.roll is None:
             fix = f"Give it a `roll:`, or look a number up with `{table.name}(…)`."
@@ -128,15 +128,15 @@ class Odds:
         weights, total = combine(
             self.budget, lambda number: table.row_for(require_integer(number, at), at), [roll], costs.ODDS_TABLE_LOOKUP
         )
-        return Spread({row: weights[row] for row in table.rows if row in weights}, total)
+        return Distribution({row: weights[row] for row in table.rows if row in weights}, total)
 
-    def of_final_rows(self, table: Table) -> Spread:
+    def of_final_rows(self, table: Table) -> Distribution:
         """Return the distribution of a table's rows, less those that say only "roll again"."""
         rows = self.of_rows(table)
         final = {row: weight for row, weight in rows.weights.items() if not _rolls_again(table, row)}
-        return Spread(final, sum(final.values())) if final else rows
+        return Distribution(final, sum(final.values())) if final else rows
 
-    def of(self, expression: Expression, names: Locals) -> Spread:
+    def of(self, expression: Expression, names: Locals) -> Distribution:
         """Return the distribution of an expression, given the values of its local names."""
         self.budget.spend(10)
         if expression.is_constant:
@@ -149,14 +149,14 @@ class Odds:
                 check_type(self.context.runtime, value, expression)
         return distribution
 
-    def _of_random(self, expression: Expression, names: Locals) -> Spread:
+    def _of_random(self, expression: Expression, names: Locals) -> Distribution:
         budget = self.budget
         name = _function_name(expression)
 
-        def of_parts() -> list[Spread]:
+        def of_parts() -> list[Distribution]:
             return [self.of(part, names) for part in expression.parts]
 
-        def of_arguments() -> Spread:
+        def of_arguments() -> Distribution:
             return combine(budget, lambda *values: values, of_parts(), 30)
 
         match expression:
@@ -199,41 +199,43 @@ class Odds:
                 return branch(budget, self.of(items, names), lambda values: self._of_each(expression, values, names))
         return self._of_other(expression, names)
 
-    def _of_shuffle(self, items: tuple[Any, ...]) -> Spread:
+    def _of_shuffle(self, items: tuple[Any, ...]) -> Distribution:
         orders = math.factorial(min(len(items), 20))  # any longer list is far past the limit too
         self.budget.spend(10 * orders, outcomes=orders)
-        return Spread(Counter(permutations(items)), orders)
+        return Distribution(Counter(permutations(items)), orders)
 
-    def _of_roll(self, roll: tree.Roll, names: Locals, of_dice: Callable[[Budget, Dice, int], Spread]) -> Spread:
+    def _of_roll(
+        self, roll: tree.Roll, names: Locals, of_dice: Callable[[Budget, Dice, int], Distribution]
+    ) -> Distribution:
         """Return the distribution that `of_dice` gives for a roll, whose number of dice may itself be rolled."""
         self.has_exploding_dice |= roll.dice.explodes
         if not roll.parts:
             return of_dice(self.budget, roll.dice, self.depth)
 
-        def for_count(count: Any) -> Spread:
+        def for_count(count: Any) -> Distribution:
             return of_dice(self.budget, roll.dice.times(require_integer(count, roll.at), roll.at), self.depth)
 
         return branch(self.budget, self.of(roll.parts[0], names), for_count)
 
-    def _of_short_circuit(self, operation: tree.Operation, names: Locals) -> Spread:
+    def _of_short_circuit(self, operation: tree.Operation, names: Locals) -> Distribution:
         left, right = operation.parts
 
-        def given_left(value: Any) -> Spread:
+        def given_left(value: Any) -> Distribution:
             needs_right = value if operation.operator is Operator.AND else not value
             result = self.of(right, names) if needs_right else certain(value)
             return result if operation.operator is Operator.COALESCE else combine(self.budget, bool, [result])
 
         return branch(self.budget, self.of(left, names), given_left)
 
-    def _of_results(self, rows: Spread) -> Spread:
+    def _of_results(self, rows: Distribution) -> Distribution:
         return branch(self.budget, rows, lambda row: self.of_formula(row.result))
 
-    def _of_member(self, thing: Any, member: tree.Read) -> Spread:
+    def _of_member(self, thing: Any, member: tree.Read) -> Distribution:
         if isinstance(thing, Thing) and member.name != "name" and member.name in thing.entry.fields:
             return self.of_formula(thing.entry.fields[member.name], thing)
         return certain(read_member(self.context.runtime, self.context.me, thing, member.name, member.name_at))
 
-    def _of_any(self, arguments: tuple[Any, ...], call: Expression) -> Spread:
+    def _of_any(self, arguments: tuple[Any, ...], call: Expression) -> Distribution:
         """Return the distribution of `any(…)`, which picks an item by weight."""
         items, weights = candidates(self.context.runtime, call.at, arguments)
         self.budget.spend(10 * len(items))
@@ -245,9 +247,9 @@ class Odds:
             totals[item] += weight
         scale = math.lcm(*(total.denominator for total in totals.values()))
         whole = {item: int(total * scale) for item, total in totals.items() if total}
-        return Spread(whole, sum(whole.values())) if whole else certain(None)
+        return Distribution(whole, sum(whole.values())) if whole else certain(None)
 
-    def _of_each(self, comprehension: tree.Comprehension, items: tuple[Any, ...], names: Locals) -> Spread:
+    def _of_each(self, comprehension: tree.Comprehension, items: tuple[Any, ...], names: Locals) -> Distribution:
         """Work out a `where` or `by` that might roll, provided that it turns out certain for each of these items."""
         measures: list[Any] = []
         for item in items:
@@ -259,7 +261,7 @@ class Odds:
             return certain((tuple(measures), items))
         return certain(tuple(item for item, passes in zip(items, measures, strict=True) if passes))
 
-    def _count_passing(self, where: tree.Where, items: tuple[Any, ...], names: Locals) -> Spread:
+    def _count_passing(self, where: tree.Where, items: tuple[Any, ...], names: Locals) -> Distribution:
         """Return the distribution of how many items pass a test that is rolled for each."""
         count = certain(0)
         for item in items:
@@ -267,7 +269,7 @@ class Odds:
             count = combine(self.budget, lambda so_far, passes: so_far + 1 if passes else so_far, [count, test])
         return count
 
-    def _count_passing_dice(self, call: Expression, where: tree.Where, names: Locals) -> Spread:
+    def _count_passing_dice(self, call: Expression, where: tree.Where, names: Locals) -> Distribution:
         """Work out `count(faces(…) where …)` die by die, if none is dropped: ten dice make too many hands to list."""
         roll = where.parts[0].parts[0]
         if not isinstance(roll, tree.Roll) or roll.dice.dropped:
@@ -275,12 +277,12 @@ class Odds:
         die = dice_total(self.budget, replace(roll.dice, count=1), self.depth)
         passes = branch(self.budget, die, lambda face: self._count_passing(where, (face,), names))
 
-        def of_dice(budget: Budget, dice: Dice, depth: int) -> Spread:
+        def of_dice(budget: Budget, dice: Dice, depth: int) -> Distribution:
             return reduce(lambda *pair: combine(budget, operator.add, pair), [passes] * dice.count, certain(0))
 
         return self._of_roll(roll, names, of_dice)
 
-    def _of_other(self, expression: Expression, names: Locals) -> Spread:
+    def _of_other(self, expression: Expression, names: Locals) -> Distribution:
         """Have the compiled rules do an operation, for each way in which the parts that roll could come out."""
         rolling = [part for part in expression.parts if part.rolls]
         one_of_each_type: dict[type, Any] = {}
@@ -299,8 +301,8 @@ def _function_name(expression: Expression) -> str:
     return expression.function.name if isinstance(expression, tree.Call) else ""
 
 
-def _uniform(items: tuple[Any, ...]) -> Spread:
-    return Spread(Counter(items), len(items)) if items else certain(None)
+def _uniform(items: tuple[Any, ...]) -> Distribution:
+    return Distribution(Counter(items), len(items)) if items else certain(None)
 
 
 def _rolls_again(table: Table, row: Row) -> bool:

@@ -211,13 +211,13 @@ def choose_branch(runtime: Runtime, me: Thing, step: ChooseBranch, *labels: Call
 
 def choose_with_reasons(runtime: Runtime, me: Thing, step: ChooseBranch, reasons: Sequence[Any], *labels: Any) -> Any:
     """Do as `choose_branch`, where `reasons` has the label and the `why_not` of each branch that has one."""
-    choices, barred = Choices(), []
+    choices, disabled = Choices(), []
     for index, (branch, label, reason) in enumerate(zip(step.branches, labels, reasons, strict=True)):
         if label:
             choices.append(Choice(branch.id, index, label))
         elif reason:
-            barred.append(DisabledChoice(Choice(branch.id, index, reason[0]), reason[1], len(choices)))
-    choices.barred = barred
+            disabled.append(DisabledChoice(Choice(branch.id, index, reason[0]), reason[1], len(choices)))
+    choices.disabled = disabled
     return _choose(runtime, me, step, "", choices)
 
 

@@ -15,7 +15,7 @@ from dungeonrules.interpreter.engine.execution.values import read_member
 from dungeonrules.interpreter.engine.runtime import Offer, Runtime
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge
-from dungeonrules.interpreter.maps.plan import Border, Walker
+from dungeonrules.interpreter.maps.shape import Walker, WallId
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.pack import Blueprint, Menu
 from dungeonrules.interpreter.model.things import DIRECTIONS, WORLD, Cell, Entry, Exit, Map, Place, Thing
@@ -35,7 +35,7 @@ def build_map(runtime: Runtime, blueprint: Blueprint, at: Position) -> None:
     runtime.fuel.spend(costs.BUILD_MAP, at)
     with fork(runtime, runtime.chance) as trial:
         trial.building, trial.rows = True, runtime.rows  # the tables that shape a map are part of the game
-        plan = MapPlan(trial, blueprint, allowed := limits.PROOF - runtime.fuel.ledger.proof_spent)
+        plan = MapBuildContext(trial, blueprint, allowed := limits.MAP_PROOF_FUEL - runtime.fuel.ledger.proof_spent)
         board = SHAPES[blueprint.shape].generate(plan)
     proof = allowed - plan.proof_left
     runtime.fuel.ledger.proof_spent += proof
@@ -89,7 +89,7 @@ def set_place_stats(runtime: Runtime, place: Place, spot: Spot, places: dict[Cel
             write(runtime, place, stat, places[value.cell] if isinstance(value, Spot) else value, stat.at)
 
 
-class MapPlan:
+class MapBuildContext:
     """What a shape builds from: a blueprint's parameters, evaluated in a fork or, for an unknown place, in the game."""
 
     def __init__(self, runtime: Runtime, blueprint: Blueprint, proof_left: int = 0) -> None:
@@ -105,7 +105,7 @@ class MapPlan:
             return SHAPES[self.blueprint.shape].parameters[parameter].default
         return self._evaluate(self.blueprint.options[parameter])
 
-    def meaning(self, symbol: str) -> tuple[Entry, ...]:
+    def legend_entries(self, symbol: str) -> tuple[Entry, ...]:
         entries: tuple[Entry, ...] = self._evaluate(self.blueprint.options.get("legend", {}).get(symbol, ()))
         return entries
 
@@ -127,7 +127,7 @@ class MapPlan:
             raise pack_error(given.at, Code.BAD_MAP, "A map is made of entries, and this is not one.", "Name one.")
         return value
 
-    def whole(self, parameter: str, low: int, high: int) -> int:
+    def integer(self, parameter: str, low: int, high: int) -> int:
         at = (self.node[parameter] or self.node).at
         number = require_integer(self.value(parameter), at)
         if not low <= number <= high:
@@ -156,7 +156,7 @@ class _TrackedWall(Thing):
 
     __slots__ = ("_holder", "border", "trial")
 
-    border: Border
+    border: WallId
 
     def __init__(self, entry: Entry) -> None:
         self.trial: _MoveProver | None = None
@@ -179,10 +179,10 @@ class _TrackedWall(Thing):
 class _MoveProver:
     """Plays the pack's own moves on a board that has been laid out, to find where each one leads."""
 
-    def __init__(self, plan: MapPlan, places: list[Place]) -> None:
+    def __init__(self, plan: MapBuildContext, places: list[Place]) -> None:
         self.plan, self.places = plan, places
-        self.is_open: Callable[[Border], bool] = lambda border: False
-        self.seen: list[Border] = []
+        self.is_open: Callable[[WallId], bool] = lambda border: False
+        self.seen: list[WallId] = []
         self.wall_reads = 0  # at any wall, standing or not
         self.spot: int | None = None  # where the player has been put
         self.laid_out = self.arrived = len(plan.runtime.world.trail)
@@ -196,11 +196,11 @@ class _MoveProver:
                 if isinstance(wall, _TrackedWall) and not wall.trial:
                     wall.trial, wall.border = self, (number, self.numbers[beyond])
 
-    def play(self, spot: int, name: str, is_open: Callable[[Border], bool]) -> tuple[int | None, list[Border]]:
+    def play(self, spot: int, name: str, is_open: Callable[[WallId], bool]) -> tuple[int | None, list[WallId]]:
         """Return the spot that a move ends in, if it stays on the map, and the standing walls that it read."""
         plan, runtime, world = self.plan, self.plan.runtime, self.plan.runtime.world
         if plan.proof_left < 0:
-            message = f"Checking that this map can be won is past the limit of {limits.PROOF:,} steps."
+            message = f"Checking that this map can be won is past the limit of {limits.MAP_PROOF_FUEL:,} steps."
             raise pack_error(plan.blueprint.at, Code.LIMIT, message, "Make the map smaller, or its moves simpler.")
         self.is_open, self.seen = is_open, []
         me = world.player

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.execution import hooks
-from dungeonrules.interpreter.engine.execution.map_building import MapPlan, set_place_stats
+from dungeonrules.interpreter.engine.execution.map_building import MapBuildContext, set_place_stats
 from dungeonrules.interpreter.engine.execution.things import create, initialise, move, record_visit
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.maps.board import Board, Spot
-from dungeonrules.interpreter.maps.survey import unknown_of
+from dungeonrules.interpreter.maps.shape import unknown_entry
 from dungeonrules.interpreter.model.things import REVEALED, Cell, Exit, Place, Thing
 from dungeonrules.problems import Position
 
@@ -33,7 +33,7 @@ def enter(runtime: Runtime, me: Thing, player: Thing, place: Place, at: Position
 
 def is_unknown(runtime: Runtime, place: Place) -> bool:
     blueprint = runtime.pack.maps.get(runtime.world.map.blueprint)
-    return blueprint is not None and place.entry is unknown_of(blueprint) and place.holder is runtime.world.map
+    return blueprint is not None and place.entry is unknown_entry(blueprint) and place.holder is runtime.world.map
 
 
 def _run_appearing(runtime: Runtime, me: Thing, places: list[Place]) -> None:
@@ -53,7 +53,7 @@ def _grow(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Posit
     runtime.fuel.spend(costs.GROW_PLACE + len(places) + costs.GROW_NEIGHBOUR * len(board.spots), at)
     board.spots[cell].holds = [thing.entry for thing in (*place.contents, *entering)]
     assert shape.grow  # or its maps would have no `unknown`
-    changed = shape.grow(MapPlan(runtime, blueprint), board, cell)
+    changed = shape.grow(MapBuildContext(runtime, blueprint), board, cell)
 
     form = create(runtime, board.spots[cell].entry)  # whole before the map changes, since its dice may be asked for
     form.stats = {name: place if value is form else value for name, value in form.stats.items()}

@@ -150,6 +150,4 @@ def mask_exits(runtime: Runtime, secret: Iterable[Place]) -> None:
 
 def _is_seen(runtime: Runtime, exit: Exit) -> bool:
     """Whether an exit shows on the map. A wall with no symbol looks like no exit at all."""
-    return not (wall := exit.standing) or bool(
-        read_member(runtime, runtime.world.player, wall, "symbol", wall.entry.at)
-    )
+    return not (wall := exit.barrier) or bool(read_member(runtime, runtime.world.player, wall, "symbol", wall.entry.at))

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.engine.execution.values import format_value, read_
 from dungeonrules.interpreter.engine.narration.events import Option, Unavailable
 from dungeonrules.interpreter.engine.runtime import Choice, Choices, Offer, Offers, Runtime
 from dungeonrules.interpreter.language.verbs.questions import slug
-from dungeonrules.interpreter.maps.survey import cell_under
+from dungeonrules.interpreter.maps.shape import cell_under
 from dungeonrules.interpreter.model.pack import Action, Menu
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Place, Thing
 from dungeonrules.interpreter.model.tree import Compilable, Formula
@@ -232,8 +232,8 @@ def _disabled_option(runtime: Runtime, me: Thing, action: Action, item: Any) -> 
 
 def disabled_choices(runtime: Runtime, choices: Sequence[Choice], at: Position) -> tuple[Unavailable, ...]:
     """Return the choices that cannot be taken now, but have a `why_not`."""
-    barred = choices.barred if isinstance(choices, Choices) else ()
-    reasons = ((each, render_label(runtime, each.why, at)) for each in barred)
+    disabled = choices.disabled if isinstance(choices, Choices) else ()
+    reasons = ((each, render_label(runtime, each.why, at)) for each in disabled)
     return tuple(
         Unavailable(choice_options(runtime, [each.choice], at)[0], why, each.place) for each, why in reasons if why
     )

@@ -39,21 +39,21 @@ def _compile_policy(pack: Pack, policy: Policy, menu: Menu, is_given_offers: boo
     return compiled
 
 
-def evaluate_secretly(mind: Runtime, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
+def evaluate_secretly(own_runtime: Runtime, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
     """Evaluate a line of a policy without showing its rolls."""
-    mind.narrator.secret_depth += 1
-    wanted = pick.run(mind, me, options)
-    mind.narrator.secret_depth -= 1
+    own_runtime.narrator.secret_depth += 1
+    wanted = pick.run(own_runtime, me, options)
+    own_runtime.narrator.secret_depth -= 1
     return wanted
 
 
-def picked_index(mind: Runtime, wanted: Any, options: tuple[Any, ...]) -> int | None:
+def picked_index(own_runtime: Runtime, wanted: Any, options: tuple[Any, ...]) -> int | None:
     """Return the index of the option that a line's value picks, if any."""
     if wanted is False or wanted is None:
         return None
     if wanted is True or options[0] is None or isinstance(wanted, tuple):
         return 0 if wanted else None
-    mind.fuel.left -= len(options)
+    own_runtime.fuel.left -= len(options)
     for index, option in enumerate(options):
         if equals(option, wanted):
             return index
@@ -61,11 +61,11 @@ def picked_index(mind: Runtime, wanted: Any, options: tuple[Any, ...]) -> int | 
 
 
 def first_offer_of(
-    mind: Runtime, entry: Entry, menu: Menu, lists: tuple[tuple[Any, ...], ...]
+    own_runtime: Runtime, entry: Entry, menu: Menu, lists: tuple[tuple[Any, ...], ...]
 ) -> tuple[Action, tuple[Thing]] | None:
     """Return the first offer of an entry, given the items of each action that has an `each`."""
     for index, items in enumerate(lists):
-        mind.fuel.left -= len(items)
+        own_runtime.fuel.left -= len(items)
         for item in items:
             if isinstance(item, Thing) and item.entry is entry:
                 return menu.each_actions[index], (item,)
@@ -88,31 +88,31 @@ class PolicyChooser:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
 
-    def _mind(self, runtime: Runtime) -> Runtime:
+    def _thinking_runtime(self, runtime: Runtime) -> Runtime:
         """Return the runtime in which the policy is evaluated."""
         return runtime
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
-        mind, ids = self._mind(runtime), {choice.id for choice in choices}
-        mind.fuel.spend(len(self.policy.preferences), at)
+        own_runtime, ids = self._thinking_runtime(runtime), {choice.id for choice in choices}
+        own_runtime.fuel.spend(len(self.policy.preferences), at)
         for preference in self.policy.preferences:
             if preference.name == topic or preference.name in ids:
-                mind.fuel.spend(len(choices), at)
+                own_runtime.fuel.spend(len(choices), at)
                 fitting = [choice for choice in choices if preference.name in (topic, choice.id)]
                 values = tuple(None if choice.label else choice.value for choice in fitting)
-                wanted = evaluate_secretly(mind, me, preference.pick, values) if preference.pick else True
-                if (index := picked_index(mind, wanted, values)) is not None:
+                wanted = evaluate_secretly(own_runtime, me, preference.pick, values) if preference.pick else True
+                if (index := picked_index(own_runtime, wanted, values)) is not None:
                     return fitting[index]
-        return mind.chance.pick(choices)
+        return own_runtime.chance.pick(choices)
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        self._mind(runtime).fuel.spend(len(self.policy.preferences), at)
+        self._thinking_runtime(runtime).fuel.spend(len(self.policy.preferences), at)
         for preference in self.policy.preferences:
             if preference.name == topic and preference.pick:
-                wanted = evaluate_secretly(self._mind(runtime), me, preference.pick, ())
+                wanted = evaluate_secretly(self._thinking_runtime(runtime), me, preference.pick, ())
                 if type(wanted) in (int, Fraction):
                     return max(low, min(high, int(wanted)))
-        return low + self._mind(runtime).chance.below(high - low + 1)
+        return low + self._thinking_runtime(runtime).chance.below(high - low + 1)
 
 
 class Bot(PolicyChooser):
@@ -122,17 +122,17 @@ class Bot(PolicyChooser):
         super().__init__(policy)
         self.chance = chance
         self.work = 0  # fuel spent on thinking, in the actions before this one
-        self.mind: Runtime | None = None
+        self.own_runtime: Runtime | None = None
 
-    def _mind(self, runtime: Runtime) -> Runtime:
-        if self.mind is None:
-            self.mind = runtime.silent_copy(self.chance, self)
-            self.mind.is_bot_thinking = True
-        return self.mind
+    def _thinking_runtime(self, runtime: Runtime) -> Runtime:
+        if self.own_runtime is None:
+            self.own_runtime = runtime.silent_copy(self.chance, self)
+            self.own_runtime.is_bot_thinking = True
+        return self.own_runtime
 
     def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        if self.mind:
-            self.work += self.mind.fuel.refill()
+        if self.own_runtime:
+            self.work += self.own_runtime.fuel.refill()
         chosen = self.prefer(runtime, me, menu, offered)
         if chosen is None:
             listed = flatten_offers(offered)
@@ -153,7 +153,7 @@ class Bot(PolicyChooser):
         """Return the offer that the policy picks, if any."""
         pack, policy = runtime.pack, self.policy
         compiled = pack.generated.get((policy, menu)) or _compile_policy(pack, policy, menu, is_given_offers=True)
-        chosen: Offer | None = compiled.run(self.mind or self._mind(runtime), me, offered)
+        chosen: Offer | None = compiled.run(self.own_runtime or self._thinking_runtime(runtime), me, offered)
         return chosen
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:

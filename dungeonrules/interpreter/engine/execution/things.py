@@ -139,8 +139,10 @@ def _holder_changed(runtime: Runtime, thing: Thing, owner: Thing | None, at: Pos
 def _check_room(runtime: Runtime, thing: Thing, holder: Thing, at: Position) -> None:
     """Raise if the holder is full, or is inside the thing."""
     held = len(holder.contents)
-    if held >= limits.HELD and (holder is not runtime.world.map or held >= limits.HELD + limits.PLACES * 4):
-        raise pack_error(at, Code.LIMIT, f"One thing can hold at most {limits.HELD:,} others.", "Count them in a stat.")
+    if held >= limits.CONTENTS and (holder is not runtime.world.map or held >= limits.CONTENTS + limits.PLACES * 4):
+        raise pack_error(
+            at, Code.LIMIT, f"One thing can hold at most {limits.CONTENTS:,} others.", "Count them in a stat."
+        )
     outer: Thing | None = holder
     while outer:
         if outer is thing:

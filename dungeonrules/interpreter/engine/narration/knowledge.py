@@ -8,7 +8,7 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.narration.roll_trace import COMPARISONS, RollTrace
 from dungeonrules.interpreter.maps import is_shown, shown_places
-from dungeonrules.interpreter.maps.survey import unknown_of
+from dungeonrules.interpreter.maps.shape import unknown_entry
 from dungeonrules.interpreter.model.expressions import ARITHMETIC, Contents, FormulaCall, Index, Read
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Place, Stat, Thing
@@ -30,7 +30,7 @@ class Knowledge:
             return []
         known = set() if self._pack.game.secret else {*shown_places(blueprint, world.map), world.player.holder}
         places = [each for each in world.map.contents if isinstance(each, Place) and each not in known]
-        unrolled = unknown_of(blueprint)
+        unrolled = unknown_entry(blueprint)
         if any(place.contents for place in places if place.entry is unrolled):
             return places
         return [place for place in places if place.entry is not unrolled]

@@ -43,10 +43,10 @@ class Narrator:
         self.secret_depth = 0  # how many `secretly` blocks are open
         self.minor = False  # what is reported now matters only to someone who asks why
         self.trace: RollTrace | None = None  # the node of a roll that is being evaluated
-        self._characters_left = limits.TOLD
+        self._characters_left = limits.ACTION_TEXT
 
     def begin_action(self) -> None:
-        self.secret_depth, self.minor, self.trace, self._characters_left = 0, False, None, limits.TOLD
+        self.secret_depth, self.minor, self.trace, self._characters_left = 0, False, None, limits.ACTION_TEXT
         if self.warnings:
             self.warnings = []
 
@@ -85,7 +85,7 @@ class Narrator:
             return
         if self.trace and self.trace.is_for_a_secret and not self.knowledge.shows_secrets:
             return
-        self._emit(kind, text[: limits.REPORT], at, detail=detail[: limits.REPORT], minor=minor, **fields)
+        self._emit(kind, text[: limits.EVENT_TEXT], at, detail=detail[: limits.EVENT_TEXT], minor=minor, **fields)
 
     def warn(self, problem: Problem) -> None:
         """Emit a problem that does not stop the game, once for each position."""
@@ -107,7 +107,9 @@ class Narrator:
     def _spend_characters(self, characters: int, at: Position) -> None:
         had_room, self._characters_left = self._characters_left >= 0, self._characters_left - characters
         if had_room and self._characters_left < 0:
-            message = f"This action tells more than the limit of {limits.TOLD:,} characters, so the rest is not shown."
+            message = (
+                f"This action tells more than the limit of {limits.ACTION_TEXT:,} characters, so the rest is not shown."
+            )
             self.warn(Problem(at, Code.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
     def enter(self, expression: Expression, me: Thing) -> RollTrace | None:
@@ -133,7 +135,7 @@ class Narrator:
             outer.parts.append(trace)
             outer.rolled |= trace.rolled
         elif trace.rolled and self.is_reporting and (trace := self._masked(trace)).rolled:
-            summary = RollSummary(format_short(trace)[: limits.REPORT], trace.roller)
+            summary = RollSummary(format_short(trace)[: limits.EVENT_TEXT], trace.roller)
             self.report_roll(
                 trace.text_with_heading(), trace.expression.at, trace.text_with_heading(full=True), summary=summary
             )

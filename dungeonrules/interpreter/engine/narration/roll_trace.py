@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from dungeonrules.interpreter.language.parser import BINDING
+from dungeonrules.interpreter.language.parser import PRECEDENCE
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.expressions import (
     ORDERINGS,
@@ -114,8 +114,8 @@ class RollTrace:
             dice = " and ".join(part._text(full) for part in rolled)
             is_unchanged = [part.value for part in rolled] == [self.value]
             return dice if is_unchanged else f"{dice}, which becomes {_format(self.value)} ({self.source()})"
-        sum_, binding = self._term(full)
-        simple = binding == _ATOMIC and (not rolled or sum_.endswith(f" {_format(self.value)}"))
+        sum_, precedence = self._term(full)
+        simple = precedence == _ATOMIC and (not rolled or sum_.endswith(f" {_format(self.value)}"))
         return sum_ if simple and not sum_.endswith("]") else f"{sum_} = {_format(self.value)}"
 
     def _term(self, full: bool) -> tuple[str, int]:
@@ -152,23 +152,23 @@ class RollTrace:
 
     def _arithmetic(self, operator: str, full: bool) -> tuple[str, int]:
         left, right = self.parts
-        binding = BINDING[operator]
+        precedence = PRECEDENCE[operator]
         if operator in "+-" and not right.rolled and not full and is_number(right.value):
             if right.value == 0:
                 return left._term(full)
             sign = "+" if (right.value > 0) == (operator == "+") else "−"
-            return f"{left._operand(binding, full)} {sign} {_format(abs(right.value))}", binding
+            return f"{left._operand(precedence, full)} {sign} {_format(abs(right.value))}", precedence
         if operator in "+-" and not right.rolled and right.operator not in _SUMS and is_number(right.value):
             term = right._operand(_ATOMIC, full)
             if term.startswith("−"):
-                return f"{left._operand(binding, full)} {'−' if operator == '+' else '+'} {term[1:]}", binding
-        tighter = binding + (operator in "-/")
-        return f"{left._operand(binding, full)} {_PRINTED[operator]} {right._operand(tighter, full)}", binding
+                return f"{left._operand(precedence, full)} {'−' if operator == '+' else '+'} {term[1:]}", precedence
+        tighter = precedence + (operator in "-/")
+        return f"{left._operand(precedence, full)} {_PRINTED[operator]} {right._operand(tighter, full)}", precedence
 
-    def _operand(self, binding: int, full: bool) -> str:
+    def _operand(self, precedence: int, full: bool) -> str:
         """Write this node, in brackets if its precedence is lower than `binding`."""
         text, own = self._term(full)
-        return text if own >= binding else f"({text})"
+        return text if own >= precedence else f"({text})"
 
     def source(self) -> str:
         """Say where the value came from, in the pack's words: "modifier for Str 12", for example."""

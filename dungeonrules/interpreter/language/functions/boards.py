@@ -11,7 +11,7 @@ from dungeonrules.interpreter.model.types import FLAG, LIST, NUMBER, THING, list
 from dungeonrules.problems import Code, Position, pack_error
 
 if TYPE_CHECKING:
-    from dungeonrules.interpreter.maps.geometry import BoardGeometry, Walks
+    from dungeonrules.interpreter.maps.geometry import BoardGeometry, Paths
 
 
 UNREACHABLE = 9999
@@ -71,9 +71,9 @@ def passable_cells(runtime: Context, at: Position, through: Through) -> frozense
 
 def search_walks(
     runtime: Context, at: Position, board: "BoardGeometry", end: Thing, through: Through, inward: bool = False
-) -> "Walks":
+) -> "Paths":
     """Return the cheapest walks from a cell, or to it if `inward`. Each search is made once in an action."""
-    known: dict[Hashable, Walks] = runtime.fuel.ledger.walks
+    known: dict[Hashable, Paths] = runtime.fuel.ledger.walks
     key = end, passable_cells(runtime, at, through), inward
     if key not in known:
         known[key] = board.walks(*key)

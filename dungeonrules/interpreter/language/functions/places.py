@@ -29,7 +29,7 @@ _HEX_DIRECTIONS = ("northeast", "east", "southeast", "southwest", "west", "north
 def _neighbour(place: Thing | None, direction: str) -> Thing | None:
     """Return the place through an exit, unless a wall is in the way."""
     exit = place.exit_by_direction.get(DIRECTIONS[direction]) if place else None
-    return exit.beyond if exit and not exit.standing else None
+    return exit.beyond if exit and not exit.barrier else None
 
 
 def _open_neighbours(place: Thing) -> Sequence[Thing]:
@@ -43,7 +43,7 @@ def _direction_name(direction: Any, at: Position) -> str:
     return direction.entry.id
 
 
-@function("holder(thing)", THING, gives=THING, peeks=True, wording="the holder of {}")
+@function("holder(thing)", THING, gives=THING, reveals_map=True, wording="the holder of {}")
 def holder(thing: Thing | None) -> Thing | None:
     """What it is in, or `none` once it has been removed."""
     return thing.holder if thing else None
@@ -166,7 +166,7 @@ def exits(place: Thing | None) -> tuple[Thing, ...]:
     if place and place.open_neighbours:
         return tuple(place.exit_by_direction)
     return (
-        tuple([direction for direction, exit in place.exit_by_direction.items() if not exit.standing]) if place else ()
+        tuple([direction for direction, exit in place.exit_by_direction.items() if not exit.barrier]) if place else ()
     )
 
 
@@ -215,7 +215,9 @@ def route(
     return tuple(path_to(goal, previous)) if goal else ()
 
 
-@function("everywhere(kind)", LIST, gives=lambda types: types[0], peeks=True, wording="all on the map that are {}")
+@function(
+    "everywhere(kind)", LIST, gives=lambda types: types[0], reveals_map=True, wording="all on the map that are {}"
+)
 def everywhere(runtime: Context, at: Position, entries: tuple[Any, ...]) -> tuple[Thing, ...]:
     """Every thing of that kind (or of those entries) that is on the map or in one of its places."""
     places = runtime.world.map.contents

@@ -31,7 +31,7 @@ def function(
     gives: Type | Callable[[list[Type]], Type],
     wording: str | tuple[str, ...],
     rolls: bool = False,
-    peeks: bool = False,
+    reveals_map: bool = False,
 ) -> Callable[[F], F]:
     """Register a built-in function. Its docstring is its help.
 
@@ -42,9 +42,9 @@ def function(
     """
 
     def register(run: F) -> F:
-        in_context = run.__annotations__.get("runtime") is Context
+        takes_runtime = run.__annotations__.get("runtime") is Context
         wordings = (wording,) if isinstance(wording, str) else wording
-        registered = Function(usage, run.__doc__ or "", takes, gives, run, in_context, rolls, peeks, wordings)
+        registered = Function(usage, run.__doc__ or "", takes, gives, run, takes_runtime, rolls, reveals_map, wordings)
         FUNCTIONS[registered.name] = registered
         return run
 

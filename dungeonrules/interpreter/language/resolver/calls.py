@@ -112,7 +112,7 @@ def _check_gives_value(scope: Scope, table: Table, at: Position) -> bool:
     return table.type != STEPS
 
 
-def rollable(scope: Scope, table: Table, at: Position) -> None:
+def check_rollable(scope: Scope, table: Table, at: Position) -> None:
     """Report a table that has no `roll`."""
     if table.roll is None:
         fix = f"Give it a `roll:` at {table.at}, or look a number up with `{table.name}(…)`."
@@ -123,7 +123,7 @@ def roll_table(scope: Scope, table: Table, tree: SyntaxNode) -> Expression:
     """Resolve a table's name, which as a value rolls the table."""
     if not _check_gives_value(scope, table, tree.at):
         return INVALID
-    rollable(scope, table, tree.at)
+    check_rollable(scope, table, tree.at)
     return TableRoll(tree.at, tree.source, table.type, table=table)
 
 
@@ -155,7 +155,7 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
         scope.symbols.awaiting_traits.append(condition.define(arguments[0]))
         return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
     return Call(
-        tree.at, tree.source, gives, arguments, function=function, secret=function.peeks and scope.symbols.secret
+        tree.at, tree.source, gives, arguments, function=function, secret=function.reveals_map and scope.symbols.secret
     )
 
 

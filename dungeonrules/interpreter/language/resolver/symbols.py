@@ -94,7 +94,7 @@ class SymbolTable:
 
     def spend(self, fuel: int) -> None:
         self.fuel_used += fuel
-        if self.fuel_used > limits.CHECKING:
+        if self.fuel_used > limits.LOAD_FUEL:
             raise LoadLimitExceeded
 
     def report(self, at: Position, code: Code, message: str, fix: str = "", unknown: str = "") -> None:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
-from dungeonrules.interpreter.language.resolver.calls import check_arguments, rollable
+from dungeonrules.interpreter.language.resolver.calls import check_arguments, check_rollable
 from dungeonrules.interpreter.language.resolver.names import kinds_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
@@ -183,7 +183,7 @@ def roll(clause: Clause) -> Step:
     table = scope.look_up("table", name, at, scope.symbols.tables, fix)
     if not table:
         return NO_STEPS
-    rollable(scope, table, at)
+    check_rollable(scope, table, at)
     return RollRow(at, table=table)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dungeonrules.interpreter.graphs import distances
 from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
-from dungeonrules.interpreter.maps.survey import MapView, cell_of
+from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape, cell_of
 from dungeonrules.interpreter.model.things import Place
 
 PARAMETERS = {

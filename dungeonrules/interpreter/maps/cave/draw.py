@@ -7,8 +7,8 @@ from math import ceil
 from dungeonrules.interpreter.graphs import distances
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, STEPS, step
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
-from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
-from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
+from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, crop, glyphs, graphemes, measured_glyphs
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, things_in
 from dungeonrules.interpreter.model.things import Cell
 from dungeonrules.text import capitalise
 
@@ -93,9 +93,11 @@ class _Drawer:
         for look, cells in sections:
             self._draw_label(look, cells, covered)
         for cell, look in markers:
-            self.canvas.write(self._point(cell), cut(spell(look.symbol + " ", look.colour, bold=True), 0, _CELL_WIDTH))
+            self.canvas.write(
+                self._point(cell), crop(measured_glyphs(look.symbol + " ", look.colour, bold=True), 0, _CELL_WIDTH)
+            )
         for _, look in cave.things:
-            glyph = Glyph("".join(characters(look.symbol)[:_CELL_WIDTH]), look.colour, bold=True)
+            glyph = Glyph("".join(graphemes(look.symbol)[:_CELL_WIDTH]), look.colour, bold=True)
             self.canvas.explain(glyph, look.name, key=(glyph, look.name))
         for cell, place in cave.places.items():
             things = {thing: cave.looks[thing] for thing in place.contents if thing in cave.looks}
@@ -135,7 +137,7 @@ class _Drawer:
 
     def _draw_label(self, look: Look, cells: list[Cell], covered: set[Cell]) -> None:
         """Write a section's label on its most central clear cells; failing those, on the rock beside it."""
-        label = cut(spell(look.symbol, look.colour, bold=True), 0, _MAX_LABEL)
+        label = crop(measured_glyphs(look.symbol, look.colour, bold=True), 0, _MAX_LABEL)
         length = ceil(len(label) / (_CELL_WIDTH * self.scale))  # in cells
         inside = set(cells)
         xs, ys, _ = zip(*cells, strict=True)
@@ -192,7 +194,7 @@ def _player_marker(cave: _VisibleCave, seat: int, look: Look) -> Look:
     symbol = look.symbol or PLAYER.character
     if not cave.is_multiplayer:
         return look._replace(symbol=symbol)
-    return Look(look.name, f"{characters(symbol)[0]}{seat}", _SEAT_COLOURS[(seat - 1) % len(_SEAT_COLOURS)])
+    return Look(look.name, f"{graphemes(symbol)[0]}{seat}", _SEAT_COLOURS[(seat - 1) % len(_SEAT_COLOURS)])
 
 
 def _markers(cave: _VisibleCave) -> list[tuple[Cell, Look]]:

@@ -10,7 +10,7 @@ from itertools import combinations
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, Board, step
 from dungeonrules.interpreter.maps.cave.parse import parse
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.maps.text_grid import START, best_mark
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
@@ -28,14 +28,14 @@ def generate(context: BuildContext) -> Board:
 
 
 def _dig(context: BuildContext) -> Board:
-    width, height = context.whole("width", 5, 100), context.whole("height", 5, 50)
+    width, height = context.integer("width", 5, 100), context.integer("height", 5, 50)
     rock = [(x, y, 0) for y in range(1, height - 1) for x in range(1, width - 1)]
-    seeds = _pick_seeds(context, rock, context.whole("section_count", 1, min(limits.CAVE_FEATURES, len(rock) // 4)))
+    seeds = _pick_seeds(context, rock, context.integer("section_count", 1, min(limits.CAVE_FEATURES, len(rock) // 4)))
     tunnels = set(seeds)
     for start, end in _pairs_to_join(context, seeds):
         tunnels.update(_tunnel_path(context, start, end))
     owners = CAVE_SIDES.nearest_starts(seeds, tunnels)
-    _grow_sections(context, owners, set(rock), len(rock) * context.whole("floor_percent", 1, 100) // 100)
+    _grow_sections(context, owners, set(rock), len(rock) * context.integer("floor_percent", 1, 100) // 100)
     _fill_dead_ends(owners, tunnels)
     entries = dict(zip(seeds, _deal_sections(context, len(seeds)), strict=True))
     board = Board(CAVE_SIDES)
@@ -75,7 +75,7 @@ def _pairs_to_join(context: BuildContext, seeds: list[Cell]) -> list[tuple[Cell,
             needed.append((one, other))
             degree.update((one, other))
             group = {seed: group[one] if leader == group[other] else leader for seed, leader in group.items()}
-    return needed + spare[: context.whole("loops", 0, limits.CAVE_FEATURES)]
+    return needed + spare[: context.integer("loops", 0, limits.CAVE_FEATURES)]
 
 
 def _tunnel_path(context: BuildContext, start: Cell, end: Cell) -> list[Cell]:

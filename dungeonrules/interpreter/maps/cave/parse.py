@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.maps.text_grid import START, Flaw, TextGrid, raise_flaws
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import quoted

@@ -2,8 +2,7 @@
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
-from dungeonrules.interpreter.maps.survey import MapView
+from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape
 
 
 def _generate(context: BuildContext) -> Board:

@@ -4,23 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.maps.board import COMPASS
-from dungeonrules.interpreter.maps.canvas import PLAYER, Legend, Point
-from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, OUTSIDE_MARK
-from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, characters, glyphs, spell
-from dungeonrules.interpreter.maps.squares import (
+from dungeonrules.interpreter.maps.canvas import (
     ARROWS,
     LINES,
     PATH,
+    PLAYER,
     RUBBLE,
     STAIRS,
-    TILE,
-    Squares,
-    corners,
+    TILE_WIDTH,
+    Legend,
+    Point,
+    TileCanvas,
     is_vertical,
-    middle,
-    side,
+    side_middle,
+    tile_corners,
+    tile_middle,
 )
-from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
+from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, OUTSIDE_MARK
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, glyphs, graphemes, measured_glyphs
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, things_in
 from dungeonrules.interpreter.model.things import Place, Thing
 from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import count_of
@@ -40,11 +42,11 @@ def _floors(view: MapView) -> list[list[Place]]:
     return list(floors.values())
 
 
-def _blank_floor(view: MapView, legend: Legend | None = None) -> Squares:
+def _blank_floor(view: MapView, legend: Legend | None = None) -> TileCanvas:
     """Return a canvas that is framed alike for every floor, so that they line up."""
-    squares = Squares(legend)
+    squares = TileCanvas(legend)
     for place in _shown_places(view):
-        squares.frame(*corners(cell_of(place)))
+        squares.frame(*tile_corners(cell_of(place)))
     return squares
 
 
@@ -52,7 +54,7 @@ def _sides(place: Place) -> Iterator[tuple[Point, Thing | None, bool]]:
     """Yield each side: where it is, the wall that was built there, and whether it is the outer wall."""
     walls = {way: wall for way, _, wall in place.exits}
     for way in COMPASS:
-        yield side(cell_of(place), way), walls.get(way), way not in walls
+        yield side_middle(cell_of(place), way), walls.get(way), way not in walls
 
 
 def _moves_into(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
@@ -82,10 +84,12 @@ class _FloorDrawer:
         occupants = self._player_at(place)
         for thing in things_in(place)[:1]:
             occupants += self.squares.mark(self._look(thing))
-        column, row = middle(cell_of(place))
+        column, row = tile_middle(cell_of(place))
         self.squares.put((column, row), occupants + tile)
         held = [thing for thing in place.contents if thing.seat] + things_in(place)[:1]
-        self.squares.pin((column - TILE // 2, row), TILE, look.name, place, {each: self._look(each) for each in held})
+        self.squares.pin(
+            (column - TILE_WIDTH // 2, row), TILE_WIDTH, look.name, place, {each: self._look(each) for each in held}
+        )
 
     def _suffix(self, place: Place) -> str:
         """Return the characters that show where a tile leads."""
@@ -115,8 +119,8 @@ class _FloorDrawer:
                 self.squares.line(point)
             elif wall and wall.holder:
                 look = self._look(wall)
-                pair = characters(look.symbol) or list(LINES)
-                self.squares.wall(point, spell(pair[0] if is_vertical(point) else pair[-1], look.colour))
+                pair = graphemes(look.symbol) or list(LINES)
+                self.squares.wall(point, measured_glyphs(pair[0] if is_vertical(point) else pair[-1], look.colour))
                 self.squares.mark(look)
             elif wall:
                 self.squares.put(point, [self.squares.explain(RUBBLE, "Broken wall")])
@@ -127,7 +131,7 @@ class _FloorDrawer:
         for source, place in _moves_into(self.player, places):
             for way, beyond, wall in source.exits:
                 if beyond is place and way in COMPASS and not wall:
-                    crossed.setdefault(side(cell_of(source), way), set()).add(way)
+                    crossed.setdefault(side_middle(cell_of(source), way), set()).add(way)
         for point, ways in crossed.items():
             arrow = (ARROWS if len(ways) == 1 else _BOTH_WAYS)[min(ways)]
             self.squares.put(point, [PATH._replace(character=arrow)])
@@ -159,13 +163,13 @@ def draw(view: MapView) -> Picture:
         if rows:
             rows.append(())
         if heading:
-            rows.append(tuple(spell(heading, bold=True)))
+            rows.append(tuple(measured_glyphs(heading, bold=True)))
         squares = _FloorDrawer(view, places, player, legend).squares
         drawn = squares.rows()
         top, bottom = _leading_blank_rows(drawn), len(drawn) - _leading_blank_rows(drawn[::-1])
         here = player.holder
         if player is view.player and isinstance(here, Place) and here in places:
-            column, row = squares.position(middle(cell_of(here)))
+            column, row = squares.position(tile_middle(cell_of(here)))
             focus = column, len(rows) + row - top
             left, first = squares.corner()
             origin = left, first + top - len(rows)
@@ -213,7 +217,7 @@ def write(view: MapView) -> str:
         squares = _blank_floor(view)
         for place in places:
             things = "".join(symbol(thing)[0] for thing in things_in(place))
-            squares.put(middle(cell_of(place)), glyphs(symbol(place)[0] + place.mark.strip() + things))
+            squares.put(tile_middle(cell_of(place)), glyphs(symbol(place)[0] + place.mark.strip() + things))
             if place.mark == OUTSIDE_MARK:
                 continue
             for point, wall, is_outer in _sides(place):
@@ -221,7 +225,7 @@ def write(view: MapView) -> str:
                     squares.line(point, OUTER_WALL)
                 elif wall and wall.holder:
                     squares.line(point, symbol(wall))
-            for corner in corners(cell_of(place)):
+            for corner in tile_corners(cell_of(place)):
                 squares.write(corner, glyphs("+"))
         rows = Picture(tuple(squares.rows())).lines()
         lines += [f"floor {number}", *filter(None, rows), ""]

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.maps.board import COMPASS, SQUARES, edge, step
 from dungeonrules.interpreter.maps.maze.parse import parse
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.maps.maze.tiles import ARROWS, LAYOUTS, Maze, MazeSpec, field_source, link_tiles
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, pack_error, quoted
 from dungeonrules.text import format_number
@@ -28,7 +28,7 @@ def generate(context: BuildContext) -> Maze:
 
 
 def _random_maze(spec: MazeSpec) -> Maze:
-    width, height, floors = (spec.context.whole(name, 1, maximum) for name, maximum in _MAX_SIZES.items())
+    width, height, floors = (spec.context.integer(name, 1, maximum) for name, maximum in _MAX_SIZES.items())
     area = width * height * floors
     if area > limits.MAZE_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {limits.MAZE_TILES:,} tiles."

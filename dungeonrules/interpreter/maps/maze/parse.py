@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import edge, step
+from dungeonrules.interpreter.maps.canvas import PITCH, TILE_WIDTH
 from dungeonrules.interpreter.maps.maze.routes import Routes
 from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, Maze, MazeSpec, TileFlaw, link_tiles
-from dungeonrules.interpreter.maps.squares import PITCH, TILE
 from dungeonrules.interpreter.maps.text_grid import MAX_PROBLEMS
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, quoted
 
-_CORNER_FIX = f"Each tile is {TILE} characters wide, with a `+` at each corner."
+_CORNER_FIX = f"Each tile is {TILE_WIDTH} characters wide, with a `+` at each corner."
 
 
 class _Line(NamedTuple):
@@ -184,11 +184,11 @@ class _Parser:
             cell = x, y, floor
             across = 0 <= x < maze.width
             if row % 2 and (across or 0 <= y < maze.height):
-                self._read_tile(maze, cell, take(column + 1, TILE), line, column + 1)
+                self._read_tile(maze, cell, take(column + 1, TILE_WIDTH), line, column + 1)
             if row % 2 and x >= 0 and 0 <= y < maze.height:
                 self._read_side(maze, cell, "west", take(column, 1), line, column)
             elif row % 2 == 0 and across:
-                self._read_side(maze, cell, "north", take(column + 1, TILE), line, column + 1)
+                self._read_side(maze, cell, "north", take(column + 1, TILE_WIDTH), line, column + 1)
         if stray := re.search(r"\S", "".join(unread)):
             fix = "Remove it. An entrance goes right beside its gap in the outer wall."
             self.report(line, stray.start(), f"`{stray[0]}` is off the map.", fix)
@@ -236,8 +236,8 @@ class _Parser:
             return
         sides = []  # the tile beyond each stretch of it, and the row, column and width of its characters
         for x in range(maze.width):
-            sides.append((x, -1, 0, PITCH * x + 1, TILE))
-            sides.append((x, maze.height, 2 * maze.height, PITCH * x + 1, TILE))
+            sides.append((x, -1, 0, PITCH * x + 1, TILE_WIDTH))
+            sides.append((x, maze.height, 2 * maze.height, PITCH * x + 1, TILE_WIDTH))
         for y in range(maze.height):
             sides.append((-1, y, 2 * y + 1, 0, 1))
             sides.append((maze.width, y, 2 * y + 1, PITCH * maze.width, 1))

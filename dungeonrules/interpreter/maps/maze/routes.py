@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Set
 from dungeonrules.interpreter.graphs import breadth_first
 from dungeonrules.interpreter.maps.board import edge
 from dungeonrules.interpreter.maps.maze.tiles import Maze, MazeSpec
-from dungeonrules.interpreter.maps.plan import Border
+from dungeonrules.interpreter.maps.shape import WallId
 
 Ends = set[int | None]  # of one move from one spot: more than one if it depends on which walls have been broken
 Search = dict[int, int]  # the spots that a search has reached, each with the one before it
-_NO_WALLS: frozenset[Border] = frozenset()
+_NO_WALLS: frozenset[WallId] = frozenset()
 
 
 def _extend(search: Search, start: int, onward: Callable[[int], Iterable[int]]) -> None:
@@ -32,17 +32,17 @@ class Routes:
         numbers = {cell: number for number, cell in enumerate(self.cells)}
         self.starts = [numbers[cell] for cell in maze.starts]
         self._play = spec.context.walker(maze)
-        self._breakable: set[Border] = set()  # and still standing
+        self._breakable: set[WallId] = set()  # and still standing
         for (one, other), wall in maze.walls.items():
             if wall in spec.breakable:
                 self._breakable.add((numbers[one], numbers[other]))
-        self._removed: set[Border] = set()
-        self._dependents: dict[Border, dict[tuple[int, str], None]] = {}  # the spots and moves that a wall has a say in
+        self._removed: set[WallId] = set()
+        self._dependents: dict[WallId, dict[tuple[int, str], None]] = {}  # the spots and moves that a wall has a say in
         self._ends: dict[int, dict[str, Ends]] = {}  # by spot and move
         self._certain_ends: dict[int, list[int]] = {}
         self._possible_ends: dict[int, list[int]] = {}
 
-    def _try_move(self, spot: int, move: str, removed: Set[Border]) -> tuple[Ends, list[Border]]:
+    def _try_move(self, spot: int, move: str, removed: Set[WallId]) -> tuple[Ends, list[WallId]]:
         """Play a move for each way that the breakable walls in its path could stand. Return its ends and the walls."""
         end, walls = self._play(spot, move, removed.__contains__)
         ends = {end}
@@ -59,7 +59,7 @@ class Routes:
                     standing |= {wall}
         return ends, [wall for _, _, met in cases for wall in met]
 
-    def _certain_end_without(self, wall: Border, spot: int, move: str) -> int | None:
+    def _certain_end_without(self, wall: WallId, spot: int, move: str) -> int | None:
         ends, _ = self._try_move(spot, move, self._removed | {wall})
         return ends.pop() if len(ends) == 1 else None
 
@@ -117,7 +117,7 @@ class Routes:
         while self._open_unreached() or self._open_traps() or self._open_uncertain_stops():
             pass
 
-    def _blocked_moves(self) -> list[tuple[Border, int, str]]:
+    def _blocked_moves(self) -> list[tuple[WallId, int, str]]:
         """Return each wall with each spot and move that depends on it, in a random order."""
         blocked = [(wall, spot, move) for wall, dependents in self._dependents.items() for spot, move in dependents]
         return self.spec.context.chance.shuffled(blocked)
@@ -164,7 +164,7 @@ class Routes:
                     self._remove_wall(wall)
         return len(self._removed) > before
 
-    def _remove_wall(self, wall: Border) -> None:
+    def _remove_wall(self, wall: WallId) -> None:
         self._removed.add(wall)
         self._breakable.discard(wall)
         del self.maze.walls[edge(self.cells[wall[0]], self.cells[wall[1]])]

@@ -6,7 +6,7 @@ from math import floor
 from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge, step
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import DIRECTIONS, Cell, Entry
 from dungeonrules.problems import Code, PackError, pack_error, suggest

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from dungeonrules.interpreter.maps.board import Board
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.plan import BuildContext, Parameter, Shape
-from dungeonrules.interpreter.maps.survey import MapView
+from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape
 from dungeonrules.interpreter.model.things import Cell, Place
 
 PARAMETERS = {

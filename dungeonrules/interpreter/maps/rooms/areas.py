@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import STEPS, step
-from dungeonrules.interpreter.maps.plan import BuildContext, required_entry
+from dungeonrules.interpreter.maps.shape import BuildContext, required_entry
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
@@ -54,7 +54,7 @@ def roll_entry(context: BuildContext, parameter: str) -> Entry:
 
 
 def map_size(context: BuildContext) -> tuple[int, int]:
-    return context.whole("width", 5, 60), context.whole("height", 7, 60)
+    return context.integer("width", 5, 60), context.integer("height", 7, 60)
 
 
 def position_stats(cells: Sequence[Cell]) -> dict[str, int]:
@@ -93,7 +93,7 @@ def _edge_area(context: BuildContext, parameter: str, width: int, rows: range, a
     deep = max(integer_field(context, entry, "height", BAND_DEPTH), len(rows) // 2 + 1)  # it must reach the middle row
     column = f"{parameter}_column"
     choices = width - across + 1
-    left = context.whole(column, 1, choices) - 1 if column in context.node else context.chance.below(choices)
+    left = context.integer(column, 1, choices) - 1 if column in context.node else context.chance.below(choices)
     return Area(entry, range(left, left + across), rows[:deep] if at_top else rows[-deep:])
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas
-from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, characters, cut, spell
+from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, crop, graphemes, measured_glyphs
 from dungeonrules.interpreter.maps.rooms.areas import Rect, doorstep_of
-from dungeonrules.interpreter.maps.survey import MapView, cell_of, is_mapped, unknown_of
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, is_mapped, unknown_entry
 from dungeonrules.interpreter.model.things import Cell, Exit, Place, Thing
 from dungeonrules.text import capitalise
 
@@ -24,7 +24,7 @@ def _floor(place: Place) -> int:
 
 def draw(view: MapView) -> Picture:
     """Draw the floor that the player is on; or, to show everything, all floors side by side."""
-    unknown = unknown_of(view.blueprint)
+    unknown = unknown_entry(view.blueprint)
     known = [each for each in view.places if each in view.shown or (is_mapped(each) and each.entry is not unknown)]
     if not known:
         return Picture(())
@@ -97,16 +97,16 @@ class _Drawer:
 
     def _draw_scenery(self, place: Place) -> None:
         box, look = self._box(place), self.view.look(place)
-        texture = characters(look.symbol or "░")[0]
+        texture = graphemes(look.symbol or "░")[0]
         self._explain(Glyph(texture, look.colour), look.name)
         width = box.right - box.left + 1
-        line = cut(spell(texture, look.colour) * width, 0, width)
+        line = crop(measured_glyphs(texture, look.colour) * width, 0, width)
         for row in range(box.top + 1, box.bottom):
             self.canvas.write((box.left, row), line)
 
     def _mark(self, look: Look, bold: bool) -> list[Glyph]:
-        mark = spell("".join(characters(look.symbol)[:2]), look.colour, bold)
-        if len(characters(look.symbol)) == 1 and not look.symbol.isdigit() and look.name not in self.canvas.legend:
+        mark = measured_glyphs("".join(graphemes(look.symbol)[:2]), look.colour, bold)
+        if len(graphemes(look.symbol)) == 1 and not look.symbol.isdigit() and look.name not in self.canvas.legend:
             self._explain(mark[0], look.name)
         return mark
 
@@ -138,10 +138,10 @@ class _Drawer:
         label = self._mark(look, bold=False)
         if self.scale > 1 and is_shown:
             name = look.name if look.symbol in look.name else f"{look.symbol} {look.name}"
-            label = cut(spell(name, look.colour), 0, width)
+            label = crop(measured_glyphs(name, look.colour), 0, width)
         left, middle = box.left + 1, rows[len(rows) // 2]
         if len(rows) > 1 or not marks or len(label) + 1 + len(marks) <= width:
-            self.canvas.write((left, rows[0]), cut(label, 0, width))
+            self.canvas.write((left, rows[0]), crop(label, 0, width))
             taken = len(label) + 1 if label and marks and len(rows) == 1 else 0
             left, width = left + taken, width - taken
         span = min(max(len(marks), 1), width)
@@ -177,7 +177,7 @@ class _Drawer:
         if wall is None:
             return [BLANK if beyond in self.view.shown else self._explain(_UNEXPLORED, "unexplored")]
         look = self.view.look(wall)
-        mark = spell(characters(look.symbol)[0], look.colour) if look.symbol else [_SECRET]
+        mark = measured_glyphs(graphemes(look.symbol)[0], look.colour) if look.symbol else [_SECRET]
         if len(mark) > max_width:
             stand_in = _DOOR._replace(colour=look.colour)
             return [self.canvas.explain(stand_in, look.name, key=(stand_in, look.name))]

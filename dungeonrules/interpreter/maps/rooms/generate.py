@@ -6,7 +6,6 @@ from itertools import pairwise
 from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first, distances
 from dungeonrules.interpreter.maps.board import Board, Spot, edge
-from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.maps.rooms.areas import (
     Area,
     Floor,
@@ -17,6 +16,7 @@ from dungeonrules.interpreter.maps.rooms.areas import (
     refit,
     roll_entry,
 )
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import OPPOSITE, Entry
 from dungeonrules.problems import Code, pack_error
@@ -30,7 +30,7 @@ Doors = dict[Area, dict[str, Entry | None]]  # the sides that have a door, each 
 
 def generate(context: BuildContext) -> Board:
     width, height = map_size(context)
-    floors = context.whole("floors", 1, 10)
+    floors = context.integer("floors", 1, 10)
     open_doors = _exact_doors if context.value("exact_exits") else _loose_doors
     board = Board()
     ordinary: list[Spot] = []  # not an end, the stairs or hidden
@@ -160,7 +160,7 @@ def _open_doors(floor: Floor, sides: Sides, choose: Callable[[Area, Doors], list
 
 
 def _hide_doors(context: BuildContext, floor: Floor, sides: Sides, doors: Doors) -> None:
-    count = context.whole("hidden_doors", 0, 100)
+    count = context.integer("hidden_doors", 0, 100)
     shut = [(area, way) for area in doors for way in sides[area] if way not in doors[area]]
     once_each = [(area, way) for area, way in shut if way in ("north", "east") or sides[area][way] not in doors]
     for area, way in context.chance.shuffled(once_each)[:count]:
@@ -180,8 +180,8 @@ def _scatter(context: BuildContext, spots: list[Spot]) -> None:
         at = context.node["scatter"][entry.id].at
         count = require_integer(number, at)
         total += count
-        if count < 0 or total > limits.HELD:
-            message = f"A map can scatter from 0 to {limits.HELD:,} things in all."
+        if count < 0 or total > limits.CONTENTS:
+            message = f"A map can scatter from 0 to {limits.CONTENTS:,} things in all."
             raise pack_error(at, Code.BAD_MAP, message, "Change this number.")
         for _ in range(count):
             context.chance.pick(spots).holds.append(entry)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from dungeonrules.interpreter.maps.board import COMPASS, Board, Spot
-from dungeonrules.interpreter.maps.plan import BuildContext
 from dungeonrules.interpreter.maps.rooms.areas import (
     BAND_DEPTH,
     Rect,
@@ -15,6 +14,7 @@ from dungeonrules.interpreter.maps.rooms.areas import (
     position_stats,
     roll_entry,
 )
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell, Entry
 
 _RESERVED = 2  # squares each way, behind a shut door
@@ -28,7 +28,7 @@ def generate_start(context: BuildContext) -> Board:
     across, deep = area_size(context, entry)
     across, deep = min(across, width), min(deep, height - _RESERVED - 1)
     if "start_column" in context.node:
-        left = context.whole("start_column", 1, width - across + 1) - 1
+        left = context.integer("start_column", 1, width - across + 1) - 1
     else:
         left = (width - across) // 2
     spot = board.add(entry, *Rect(left, height - deep, left + across - 1, height - 1).cells())
@@ -43,7 +43,7 @@ def grow(context: BuildContext, board: Board, key: Cell) -> list[Cell]:
     grower = _Grower(context, board, *map_size(context))
     spot = board.spots[key]
     rolled = [each for each, other in board.spots.items() if other.entry is not grower.unknown]
-    rooms_to_goal = context.whole("goal_after", 0, 1000) + 1 - len(rolled) if "goal" in context.node else None
+    rooms_to_goal = context.integer("goal_after", 0, 1000) + 1 - len(rolled) if "goal" in context.node else None
     spot.entry = roll_entry(context, "goal" if rooms_to_goal == 0 else "area")
     grower.fit_room(key)
     grower.open_doors(key, integer_field(context, spot.entry, "exits", 2))

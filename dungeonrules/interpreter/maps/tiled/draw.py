@@ -6,8 +6,8 @@ from itertools import product
 
 from dungeonrules.interpreter.maps.board import SQUARES, column_letters, column_of
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
-from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, characters, cut, glyphs, spell
-from dungeonrules.interpreter.maps.survey import MapView, cell_of, things_in
+from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, crop, glyphs, graphemes, measured_glyphs
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, things_in
 from dungeonrules.interpreter.maps.text_grid import ROLLED, START, best_mark
 from dungeonrules.interpreter.model.things import Cell, Place, Thing
 from dungeonrules.problems import Code, pack_error
@@ -108,7 +108,7 @@ class _Drawer:
                     canvas.write((slope, y + scale + step), glyphs(below, _FAINT))
 
     def _write_centred(self, x: int, y: int, marks: list[Glyph]) -> None:
-        marks = cut(marks, 0, self.width)
+        marks = crop(marks, 0, self.width)
         self.canvas.write((x - len(marks) // 2, y), marks)
 
     def _draw_cell(self, place: Place, x: int, y: int) -> None:
@@ -135,15 +135,15 @@ class _Drawer:
             self._write_centred(x, y, ground)
         elif self.scale == 2:
             self._write_centred(x, y, things)
-            self._write_centred(x, y + 1, spell(looks[held[0]].name.split(" ")[-1], things[0].colour))
+            self._write_centred(x, y + 1, measured_glyphs(looks[held[0]].name.split(" ")[-1], things[0].colour))
         else:
             has_room = look.symbol and len(things) == len(ground) == 1
             self._write_centred(x, y, ground + things if has_room else things)
 
     def _mark(self, look: Look, symbol: str, colour: str, bold: bool = False) -> list[Glyph]:
-        initial = characters(symbol)[0]
+        initial = graphemes(symbol)[0]
         self.canvas.explain(Glyph(initial, colour, bold=bold), look.name, key=(initial, look.name))
-        return spell(initial, colour, bold)
+        return measured_glyphs(initial, colour, bold)
 
     def _thing_mark(self, thing: Thing) -> list[Glyph]:
         look = self.board.looks[thing]

@@ -15,7 +15,7 @@ from dungeonrules.interpreter.maps.board import (
     side_topology,
 )
 from dungeonrules.interpreter.maps.geometry import terrain_of
-from dungeonrules.interpreter.maps.plan import BuildContext, required_entry
+from dungeonrules.interpreter.maps.shape import BuildContext, required_entry
 from dungeonrules.interpreter.maps.tiled.parse import Layout, parse
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
@@ -67,7 +67,7 @@ def _position_stats(cell: Cell, hexes: bool) -> dict[str, Any]:
 
 def _rectangle(context: BuildContext, hexes: bool) -> Layout:
     """Return a layout that is all still to be rolled, with the start in the south-west corner."""
-    width, height = context.whole("width", 1, limits.BOARD_SIDE), context.whole("height", 1, limits.BOARD_SIDE)
+    width, height = context.integer("width", 1, limits.BOARD_SIDE), context.integer("height", 1, limits.BOARD_SIDE)
     cells = [(2 * x + y % 2 if hexes else x, y, 0) for y in range(height) for x in range(width)]
     terrain: dict[Cell, Entry | None] = dict.fromkeys(cells)
     terrain[cells[-width]] = start = context.value("start")

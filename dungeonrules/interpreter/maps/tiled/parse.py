@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import column_of, side_topology
 from dungeonrules.interpreter.maps.geometry import terrain_of
-from dungeonrules.interpreter.maps.plan import BuildContext
+from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.maps.text_grid import ROLLED, START, Flaw, TextGrid, raise_flaws
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import quoted
@@ -64,7 +64,7 @@ class _BoardGrid(TextGrid):
         layout = Layout({}, {}, [])
         for cell, typed in self.typed_at.items():
             mark = self.marks[typed]
-            entries = self.context.meaning(mark)
+            entries = self.context.legend_entries(mark)
             layout.terrain[cell] = next(filter(self._is_terrain, entries), None)
             layout.things[cell] = [entry for entry in entries if not self._is_terrain(entry)]
             if mark == START:

@@ -15,8 +15,9 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Block
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError, Position
-from dungeonrules.tools.odds.stakes.carrying import carrying
+from dungeonrules.tools.odds.stakes.changes import ChangeTracker
 from dungeonrules.tools.odds.stakes.sampler import Sampler, ScriptedChance
+from dungeonrules.tools.odds.stakes.secret_flow import secret_flow
 from dungeonrules.tools.odds.stakes.summary import (
     NO_QUESTION,
     End,
@@ -26,7 +27,6 @@ from dungeonrules.tools.odds.stakes.summary import (
     rollout_result,
     summarise,
 )
-from dungeonrules.tools.odds.stakes.watching import ChangeTracker
 
 MARGIN = 0.03
 _ROUGH_MARGIN = 0.1  # of the first figures, which take a tenth of the plays
@@ -73,7 +73,7 @@ class Lookahead:
         game = self._game
         assert game.question
         options = [_OptionLookahead(game, option.id) for option in game.question.options if not option.same_as]
-        fuel_left = 0 if self._holds_secret() else limits.STAKES
+        fuel_left = 0 if self._holds_secret() else limits.STAKES_FUEL
         for margin in (_ROUGH_MARGIN, 0):
             while fuel_left > 0 and (waiting := [option for option in options if not option.has_reached(margin)]):
                 for option in waiting:
@@ -91,7 +91,7 @@ class Lookahead:
 
     def _holds_secret(self) -> bool:
         """Return whether a rule that is waiting for the answer holds a secret that masking cannot hide."""
-        return any(map(carrying(self._game.pack).asks_with_secret, self._game.running_rules))
+        return any(map(secret_flow(self._game.pack).asks_with_secret, self._game.running_rules))
 
 
 class _OptionLookahead:
@@ -114,10 +114,10 @@ class _OptionLookahead:
     def run_slice(self, margin: float) -> int:
         """Play until the figures are within a margin or the slice is over. Return the fuel used."""
         self._slice_fuel = costs.ROLLOUT
-        fuel = Fuel(limits.LOOK)
+        fuel = Fuel(limits.ROLLOUT_FUEL)
         try:
             with self.game.rollout(self.id, fuel, self._on_answer) as rollout:
-                if rollout.action in carrying(self.game.pack).in_secret_menus:
+                if rollout.action in secret_flow(self.game.pack).in_secret_menus:
                     raise SecretRead
                 self._slice_fuel += fuel.spent
                 while not self.has_reached(margin) and (self._slice_fuel < _SLICE_FUEL or not self.sampler.plays):

@@ -15,7 +15,7 @@ from dungeonrules.interpreter.model.things import Entry, Kind, Place, Stat, Thin
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.problems import PackError
 from dungeonrules.text import humanise
-from dungeonrules.tools.odds.stakes.watching import Change, ChangeTracker, ChangeType
+from dungeonrules.tools.odds.stakes.changes import Change, ChangeTracker, ChangeType
 
 _DIGITS = 10  # beyond these, a sum of chances holds only the errors of rounding
 

@@ -30,8 +30,8 @@ from dungeonrules.tools.playtest.balance.restrictions import (
 from dungeonrules.tools.playtest.balance.study import FIRST_BATCH, Study
 from dungeonrules.tools.playtest.balance.trials import Baseline, Coverage, GameResult, Trial
 from dungeonrules.tools.playtest.simulation import is_hopeless, seeds_for
-from dungeonrules.tools.playtest.simulation.playing import Version
-from dungeonrules.tools.playtest.simulation.processes import WorkerPool
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
+from dungeonrules.tools.playtest.simulation.workers import WorkerPool
 
 Progress = Callable[[float], None]  # given the share that is done
 Allocation = tuple[Trial, int]  # a trial, and how many more games it gets
@@ -69,7 +69,11 @@ class Balance:
 
 
 def balance(
-    config: Version, games: int | None = None, seed: int = 0, jobs: int = 1, progress: Progress = lambda done: None
+    config: SimulationConfig,
+    games: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Progress = lambda done: None,
 ) -> Balance:
     """Study a game on `games` seeds, or on as many as the budget allows. Ctrl-C returns the results so far."""
     baseline = Baseline(config)
@@ -107,7 +111,7 @@ class _Runner:
             self.result.stopped = "hopeless"
             return
         longest = max(max(lengths) for lengths in baseline.lengths.values())
-        self.max_actions = min(max(_STALL_FACTOR * longest, _MIN_STALL_ACTIONS), self.config.most_actions)
+        self.max_actions = min(max(_STALL_FACTOR * longest, _MIN_STALL_ACTIONS), self.config.max_actions)
         self.result.study = study = Study(baseline)
         self.play_trials(study, budget)
         budget *= _STRATEGY_BUDGET

@@ -21,7 +21,7 @@ from dungeonrules.tools.playtest.balance.hypotheses import (
 from dungeonrules.tools.playtest.balance.options import Question, branch_options, subject_name
 from dungeonrules.tools.playtest.balance.study import EntryTrials, OptionTrials, Study
 from dungeonrules.tools.playtest.balance.trials import Coverage, Effect, Metric
-from dungeonrules.tools.playtest.simulation.playing import line_of
+from dungeonrules.tools.playtest.simulation.games import line_of
 
 # In order of importance.
 _KINDS = ("luck", "exploit", "dominant", "decisive", "useless", "underused", "overused", "idle", "unseen")

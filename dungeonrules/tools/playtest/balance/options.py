@@ -12,7 +12,7 @@ from dungeonrules.interpreter.model.steps import ChooseBranch
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Kind, Place, Thing
 from dungeonrules.problems import Position
 from dungeonrules.text import humanise
-from dungeonrules.tools.playtest.simulation.playing import line_of
+from dungeonrules.tools.playtest.simulation.games import line_of
 
 _CACHE_SIZE = 4096  # situations
 _MAX_DISTINCT_ITEMS = 100  # in one question; among more, items are not told apart

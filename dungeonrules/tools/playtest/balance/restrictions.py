@@ -26,7 +26,7 @@ from dungeonrules.tools.playtest.balance.options import (
     number_situation,
     subject_name,
 )
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_runtime
+from dungeonrules.tools.playtest.simulation.games import GameSummary, SimulationConfig, play_runtime
 
 T = TypeVar("T")
 
@@ -255,7 +255,7 @@ class GameRecord:
     company: set[str]  # what was with the player at the end
 
 
-def play_restricted(config: Version, spec: GameSpec) -> GameRecord:
+def play_restricted(config: SimulationConfig, spec: GameSpec) -> GameRecord:
     """Play one game under its restriction, and return its record."""
     seed, restriction, strategy, max_actions = spec
     if max_actions and not isinstance(restriction, OtherBot):
@@ -296,9 +296,9 @@ def play_restricted(config: Version, spec: GameSpec) -> GameRecord:
 
 
 @lru_cache(maxsize=1)
-def _with_max_actions(config: Version, max_actions: int) -> Version:
+def _with_max_actions(config: SimulationConfig, max_actions: int) -> SimulationConfig:
     """Return the configuration with another limit. The cache keeps its `row_names` from game to game."""
-    return replace(config, most_actions=max_actions)
+    return replace(config, max_actions=max_actions)
 
 
 def _is_company(thing: Thing) -> bool:

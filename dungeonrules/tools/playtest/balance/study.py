@@ -26,7 +26,7 @@ from dungeonrules.tools.playtest.balance.trials import (
     Trial,
     paired_effect,
 )
-from dungeonrules.tools.playtest.simulation.playing import can_be_won, line_of
+from dungeonrules.tools.playtest.simulation.games import can_be_won, line_of
 
 FIRST_BATCH = 16  # games of a trial; each later batch doubles them
 _RARE = 0.02  # with a smaller share of wins, or of other endings, the score is the better guide

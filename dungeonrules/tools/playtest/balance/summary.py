@@ -9,7 +9,7 @@ from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, 
 from dungeonrules.tools.playtest.balance.study import Study
 from dungeonrules.tools.playtest.balance.trials import Effect, Metric, Trial
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, share_estimate
-from dungeonrules.tools.playtest.simulation.playing import hides_its_map
+from dungeonrules.tools.playtest.simulation.games import hides_its_map
 from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
 
 _STALLED = "never ended, and count as not won."

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from dungeonrules.tools.playtest.balance.options import Option, subject_name
 from dungeonrules.tools.playtest.balance.restrictions import AT_START, MADE, GameRecord, Restriction
 from dungeonrules.tools.playtest.simulation.estimates import Mean, Z
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version
+from dungeonrules.tools.playtest.simulation.games import GameSummary, SimulationConfig
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 Metric = Literal["wins", "score"]
@@ -162,7 +162,7 @@ class EntryUsage:
 class Baseline:
     """The games with no restriction, and what came up in each. A game that ends in an error is only tallied."""
 
-    def __init__(self, config: Version) -> None:
+    def __init__(self, config: SimulationConfig) -> None:
         self.tally = Tally(config)
         self.results: list[GameResult] = []
         self.seeds: list[int] = []

@@ -45,16 +45,16 @@ class Agent(Bot):
         self._facts: list[Fact] = []  # of the state
         self._visits: Counter[tuple[bytes, ...]] = Counter()
 
-    def _mind(self, runtime: Runtime) -> Runtime:
-        if self.mind is None:
-            mind = super()._mind(runtime)
-            mind.fuel = Fuel(_OBSERVATION_FUEL)
-            self._observation = Observation(mind)
-            self._map_features = MapFeatures(mind, self._observation)
-        return super()._mind(runtime)
+    def _thinking_runtime(self, runtime: Runtime) -> Runtime:
+        if self.own_runtime is None:
+            own_runtime = super()._thinking_runtime(runtime)
+            own_runtime.fuel = Fuel(_OBSERVATION_FUEL)
+            self._observation = Observation(own_runtime)
+            self._map_features = MapFeatures(own_runtime, self._observation)
+        return super()._thinking_runtime(runtime)
 
     def action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer:
-        mind = self._mind(runtime)
+        own_runtime = self._thinking_runtime(runtime)
         self._last_answer = []
         listed = flatten_offers(offered)
         options = []
@@ -73,7 +73,7 @@ class Agent(Bot):
                 facts.append(GIVES_UP)
         if len(listed) > 1:
             add_look_ahead(
-                mind, me, menu, [(offer[0], each.facts) for offer, each in zip(listed, options, strict=True)]
+                own_runtime, me, menu, [(offer[0], each.facts) for offer, each in zip(listed, options, strict=True)]
             )
         chosen = listed[self._decide(runtime, me, menu.name, options, [("offered", action.id) for action in offered])]
         if runtime.narrator.narrating:
@@ -81,7 +81,7 @@ class Agent(Bot):
         return chosen
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
-        self._mind(runtime)
+        self._thinking_runtime(runtime)
         options = [Candidate([], None if choice.label else choice.value) for choice in choices]
         for choice, (facts, _) in zip(choices, options, strict=True):
             if choice.label:
@@ -95,7 +95,7 @@ class Agent(Bot):
         return choices[index]
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        self._mind(runtime)
+        self._thinking_runtime(runtime)
         numbers = sorted({low + (high - low) * step // (_MAX_NUMBERS - 1) for step in range(_MAX_NUMBERS)})
         options = [Candidate([]) for _ in numbers]
         for number, (facts, _) in zip(numbers, options, strict=True):
@@ -113,7 +113,7 @@ class Agent(Bot):
         index = self._choose(me, question, options, more) if len(options) > 1 else 0
         remembered = options[index].facts[: sizes[index]]
         self._last_answer = [cast(Fact, (f"after {where}", *what)) for where, *what in remembered]
-        self.work = self._mind(runtime).fuel.spent
+        self.work = self._thinking_runtime(runtime).fuel.spent
         return index
 
     def _choose(self, me: Thing, question: str, options: list[Candidate], more: Sequence[Fact]) -> int:

@@ -16,7 +16,7 @@ from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.problems import PackError
 from dungeonrules.tools.playtest.learning.agent import GIVES_UP, Agent, Candidate
 from dungeonrules.tools.playtest.learning.policy import PACKED, Array, Fact, FeatureEncoder, LinearPolicy, Weights
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
+from dungeonrules.tools.playtest.simulation.games import GameSummary, SimulationConfig, play_game
 
 OptionType = tuple[Fact, ...]  # an option's action, and the name of its item
 
@@ -64,7 +64,7 @@ class TrainingAgent(Agent):
         self._subgoal_start = chance.below(exploration.game_length + 1) if has_subgoal else None
 
     def _sample(self, state: bytes, encoded: list[bytes], options: list[Candidate]) -> int:
-        assert self.mind
+        assert self.own_runtime
         gaps = self._logit_gaps(state, encoded, options)
         intended = self._intended_chances(gaps, options)
         weights = [
@@ -77,7 +77,7 @@ class TrainingAgent(Agent):
         is_repeat = self._count_visit(state, encoded) > 2 or self._map_features.is_going_in_circles
         is_repeat |= self._has_undone_move(encoded)
         gap = gaps[chosen] - math.log(len(options) - 1)
-        player = self.mind.world.player
+        player = self.own_runtime.world.player
         timestep = Timestep(self.score(player), gap, min(1, intended[chosen] * total / weights[chosen]), is_repeat)
         self.decisions.append(Decision(state, encoded, gradients, player.seat, timestep))
         return chosen
@@ -118,10 +118,10 @@ class TrainingAgent(Agent):
 
     def score(self, player: Thing) -> float:
         """Return the player's score, for the reward. It has no part in a choice, since it may read a secret."""
-        assert self.mind
-        score = self.mind.pack.game.score
+        assert self.own_runtime
+        score = self.own_runtime.pack.game.score
         with suppress(PackError):
-            return float(max(-_MAX_SCORE, min(_MAX_SCORE, score.run(self.mind, player)))) if score else 0.0
+            return float(max(-_MAX_SCORE, min(_MAX_SCORE, score.run(self.own_runtime, player)))) if score else 0.0
         return 0.0
 
 
@@ -191,7 +191,7 @@ class _MapRefunds:
         self.fuel += overcharged
 
 
-def play_batch(config: Version, weights: Weights, exploration: Exploration, seeds: range) -> Batch:
+def play_batch(config: SimulationConfig, weights: Weights, exploration: Exploration, seeds: range) -> Batch:
     offered: Counter[OptionType] = Counter()
     policy = LinearPolicy(weights)
     results, episodes, kept = [], [], []
@@ -230,9 +230,9 @@ def _episodes(
     agent: TrainingAgent, decisions: list[Decision], summary: GameSummary
 ) -> Iterator[tuple[Episode, list[Decision]]]:
     """Yield the episode of each seat, with its decisions."""
-    if (mind := agent.mind) is None:
+    if (own_runtime := agent.own_runtime) is None:
         return
-    for seated in mind.world.seated:
+    for seated in own_runtime.world.seated:
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
             outcome = "loss" if summary.outcome == "win" and summary.seat != seated.seat else summary.outcome
             yield Episode([each.timestep for each in own], outcome, agent.score(seated)), own

@@ -50,7 +50,7 @@ class _HintTape(Tape):
         return self._agent.number(runtime, me, topic, given, given, at)
 
 
-def adviser_for(pack: Pack) -> Model | None:
+def model_for_hints(pack: Pack) -> Model | None:
     """Return the model with the longest practice of these very rules, if there is any."""
     known = filter(None, (cache.load(file) for file in cache.files_of(pack) if cache.is_current(pack, file)))
     return max(known, key=lambda model: model.games, default=None)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import shown_places
-from dungeonrules.interpreter.maps.survey import is_mapped, unknown_of
+from dungeonrules.interpreter.maps.shape import is_mapped, unknown_entry
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Place, Thing
 from dungeonrules.tools.playtest.learning.observation import Observation
 from dungeonrules.tools.playtest.learning.policy import BIAS, Fact
@@ -24,8 +24,8 @@ _CORNERS = {one + other: (one, other) for one in ("north", "south") for other in
 class MapFeatures:
     """Follows one game from place to place, and describes where the player is and where each option leads."""
 
-    def __init__(self, mind: Runtime, observation: Observation) -> None:
-        self._mind, self._observation = mind, observation
+    def __init__(self, own_runtime: Runtime, observation: Observation) -> None:
+        self._thinking_runtime, self._observation = own_runtime, observation
         self._visits: Counter[Thing | None] = Counter()
         self._departures: Counter[tuple[Thing | None, Move]] = Counter()
         self.last_move: Move = BIAS, None  # the last option, which may lead somewhere
@@ -46,7 +46,7 @@ class MapFeatures:
 
     def add_state(self, facts: list[Fact], me: Thing) -> None:
         """Note where the player is, and add the facts of that place. Call it before `add_option`."""
-        world = self._mind.world
+        world = self._thinking_runtime.world
         here = me.holder if isinstance(me.holder, Place) else world.player.holder
         if self._here is None:  # a hint may be asked for halfway through a game
             self._visits.update(place for place in world.map.contents if place is not here and _was_visited(place))
@@ -56,11 +56,16 @@ class MapFeatures:
             self._departures[self._here, self.last_move] += 1
             self._came_from, self._here = self._here, here
             self._visits[here] += 1
-        blueprint = self._mind.pack.maps.get(world.map.blueprint)
-        if not isinstance(here, Place) or not blueprint or blueprint.shown == "never" or self._mind.pack.game.secret:
+        blueprint = self._thinking_runtime.pack.maps.get(world.map.blueprint)
+        if (
+            not isinstance(here, Place)
+            or not blueprint
+            or blueprint.shown == "never"
+            or self._thinking_runtime.pack.game.secret
+        ):
             self._distances, self._ways = {}, {}
             return
-        is_all_shown = blueprint.shown == "always" and unknown_of(blueprint) is None
+        is_all_shown = blueprint.shown == "always" and unknown_entry(blueprint) is None
         shown = self._shown if is_all_shown and here in self._shown else shown_places(blueprint, world.map)
         if shown is not self._shown and (world.map.contents, shown) != self._map_version:
             self._map_version, self._shown = (world.map.contents, shown), shown
@@ -111,8 +116,8 @@ class MapFeatures:
         return {name: len(self._landmark_places[name]) ** -2 for name in names}
 
     def _index_map(self) -> None:
-        world = self._mind.world
-        unknown = unknown_of(self._mind.pack.maps[world.map.blueprint])
+        world = self._thinking_runtime.world
+        unknown = unknown_entry(self._thinking_runtime.pack.maps[world.map.blueprint])
         places = [each for each in world.map.contents if isinstance(each, Place)]
         self._places = [place for place in places if place in self._shown]
         self._goals = [each for each in places if is_mapped(each) and each.entry is not unknown]
@@ -159,7 +164,7 @@ class MapFeatures:
                     if source not in distances:
                         distances[source] = further
                         queue.append(source)
-            self._mind.fuel.left -= len(queue)
+            self._thinking_runtime.fuel.left -= len(queue)
         return distances
 
     def _nearest_goal(self, here: Place) -> Place | None:

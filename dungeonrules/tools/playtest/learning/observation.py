@@ -24,9 +24,9 @@ from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import NOWHERE, PackError
-from dungeonrules.tools.odds.stakes.carrying import carrying
+from dungeonrules.tools.odds.stakes.changes import subjects
+from dungeonrules.tools.odds.stakes.secret_flow import secret_flow
 from dungeonrules.tools.odds.stakes.summary import End, end_for
-from dungeonrules.tools.odds.stakes.watching import subjects
 from dungeonrules.tools.playtest.learning.policy import Fact
 
 T = TypeVar("T")
@@ -107,14 +107,14 @@ def _text_facts(where: str, text: str) -> tuple[Fact, ...]:
 class Observation:
     """Describes a game in facts. `mind` is a runtime on the game's world that may not change it."""
 
-    def __init__(self, mind: Runtime) -> None:
-        self._mind, self._pack = mind, mind.pack
-        self._appearances = _appearances(mind.pack)
-        self._in_sight = mind.narrator.knowledge.is_in_sight
+    def __init__(self, own_runtime: Runtime) -> None:
+        self._thinking_runtime, self._pack = own_runtime, own_runtime.pack
+        self._appearances = _appearances(own_runtime.pack)
+        self._in_sight = own_runtime.narrator.knowledge.is_in_sight
 
     def state(self, me: Thing) -> list[Fact]:
         """Return the facts of the state: the player, and what they hold, meet and see on the panels."""
-        player = self._mind.world.player
+        player = self._thinking_runtime.world.player
         facts: list[Fact] = []
         if me is not player:
             self._add_thing(facts, "actor", me, is_alone=True)
@@ -128,7 +128,7 @@ class Observation:
         stats = player.kind.stats
         named = [each for name, each in player.stats.items() if not (stats[name].secret or stats[name].face_down)]
         try:
-            for other in list(subjects(self._mind, player))[:_MAX_THINGS]:
+            for other in list(subjects(self._thinking_runtime, player))[:_MAX_THINGS]:
                 if other.holder is not player and not any(other is each for each in named):
                     self._add_thing(facts, "met", other, is_alone=True)
             self._add_panels(facts, player)
@@ -138,14 +138,17 @@ class Observation:
 
     def _add_panels(self, facts: list[Fact], player: Thing) -> None:
         for panel, computed in _computed_panel_items(self._pack):
-            for subject in view.subjects(self._mind, player, panel)[:_MAX_THINGS]:
+            for subject in view.panel_subjects(self._thinking_runtime, player, panel)[:_MAX_THINGS]:
                 for where, when, text in computed:
-                    if not when or when.run(self._mind, subject):
-                        facts += _text_facts(where, format_value(self._mind, text.run(self._mind, subject), text.at))
+                    if not when or when.run(self._thinking_runtime, subject):
+                        facts += _text_facts(
+                            where,
+                            format_value(self._thinking_runtime, text.run(self._thinking_runtime, subject), text.at),
+                        )
 
     def add_text(self, facts: list[Fact], where: str, text: Callable[..., Any], *values: Any) -> None:
         try:
-            facts += _text_facts(where, str(text(self._mind, *values)))
+            facts += _text_facts(where, str(text(self._thinking_runtime, *values)))
         except PackError:
             facts.append((where, "unreadable"))
 
@@ -154,7 +157,9 @@ class Observation:
         if isinstance(value, Thing):
             self._add_thing(facts, where, value, is_alone=True)
             if not value.entry.fields["about"].is_constant:
-                self.add_text(facts, f"{where} about", read_member, self._mind.world.player, value, "about", NOWHERE)
+                self.add_text(
+                    facts, f"{where} about", read_member, self._thinking_runtime.world.player, value, "about", NOWHERE
+                )
         elif type(value) in _NUMBERS:
             facts += (where, "value", value), (where, f"is {value}"[:20])
         elif not isinstance(value, tuple):
@@ -162,7 +167,7 @@ class Observation:
 
     def field(self, thing: Thing, name: str) -> Any:
         try:
-            return read_member(self._mind, self._mind.world.player, thing, name, NOWHERE)
+            return read_member(self._thinking_runtime, self._thinking_runtime.world.player, thing, name, NOWHERE)
         except PackError:
             return None
 
@@ -171,7 +176,12 @@ class Observation:
         if (appearance := self._appearances.get(thing.entry)) is None:
             return thing.entry.id
         try:
-            return appearance.name or name_of(self._mind, self._mind.world.player, thing).rstrip("0123456789 ")[:40]
+            return (
+                appearance.name
+                or name_of(self._thinking_runtime, self._thinking_runtime.world.player, thing).rstrip("0123456789 ")[
+                    :40
+                ]
+            )
         except PackError:
             return thing.kind.name
 
@@ -193,7 +203,11 @@ class Observation:
         group = f"{where} {thing.kind.name if is_alone and not in_family else name}"
         if is_alone or in_family:
             facts += [(group, field, number) for field, number in appearance.numbers]
-        if thing.stats and appearance.name and (thing.holder is self._mind.world.player or self._in_sight(thing)):
+        if (
+            thing.stats
+            and appearance.name
+            and (thing.holder is self._thinking_runtime.world.player or self._in_sight(thing))
+        ):
             first = len(facts)
             self._add_stats(facts, group, thing, follow=False)
             if not is_alone and not in_family:
@@ -224,7 +238,7 @@ class Observation:
 
     def _with_bonuses(self, thing: Thing, name: str) -> Any:
         try:
-            return read_member(self._mind, thing, thing, name, NOWHERE)
+            return read_member(self._thinking_runtime, thing, thing, name, NOWHERE)
         except PackError:
             return 0
 
@@ -260,25 +274,25 @@ class _MedianChance(Chance):
     action = number = face = choice
 
 
-def add_look_ahead(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Fact]]]) -> None:
+def add_look_ahead(own_runtime: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Fact]]]) -> None:
     """Add to each action's facts what it would come to if every die fell in the middle.
 
     That is less than the stakes tell a player, but quicker. Actions with an `each` are skipped: there may be dozens of
     those, and their items say enough.
     """
-    if not mind.pack.game.stakes or mind.fuel.left < 0:
+    if not own_runtime.pack.game.stakes or own_runtime.fuel.left < 0:
         return
-    look_alikes = carrying(mind.pack).in_secret_menus
+    look_alikes = secret_flow(own_runtime.pack).in_secret_menus
     plain = [
         (action, facts) for action, facts in options if not (action.items or action.gives_up or action in look_alikes)
     ]
     if not plain:
         return
-    world, player = mind.world, mind.world.player
+    world, player = own_runtime.world, own_runtime.world.player
     dice = _MedianChance()
-    with fork(mind, dice, dice) as trial:
+    with fork(own_runtime, dice, dice) as trial:
         trial.fuel = Fuel(_LOOK_AHEAD_FUEL)
-        mind.fuel.left -= mask_secrets(trial)
+        own_runtime.fuel.left -= mask_secrets(trial)
         mark = len(world.trail)
         before = _visible_numbers(player)
         for action, facts in plain:
@@ -291,7 +305,7 @@ def add_look_ahead(mind: Runtime, me: Thing, menu: Menu, options: Iterable[tuple
                 if change := now - before.get(name, now):
                     facts.append((f"{action.id} brings", name, change))
             world.rewind(mark)
-            mind.fuel.left -= costs.TRY_ACTION + trial.fuel.refill()
+            own_runtime.fuel.left -= costs.TRY_ACTION + trial.fuel.refill()
 
 
 def _visible_numbers(player: Thing) -> dict[str, Number]:

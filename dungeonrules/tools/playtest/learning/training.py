@@ -24,9 +24,9 @@ from dungeonrules.tools.playtest.learning.learner import Learner
 from dungeonrules.tools.playtest.learning.policy import Weights
 from dungeonrules.tools.playtest.learning.schedule import Schedule
 from dungeonrules.tools.playtest.simulation.estimates import Mean
-from dungeonrules.tools.playtest.simulation.playing import Version, can_be_won, play_game
-from dungeonrules.tools.playtest.simulation.processes import WorkerPool
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig, can_be_won, play_game
 from dungeonrules.tools.playtest.simulation.trained_model import Stage
+from dungeonrules.tools.playtest.simulation.workers import WorkerPool
 
 _FIRST_SEED = 2**62  # far beyond those of `simulate`
 _RANDOM_GAMES, _RANDOM_FUEL = 400, 4_000_000  # random play stops at whichever comes first
@@ -60,13 +60,13 @@ class _Run:
             on_update(self.schedule)
 
 
-def cached_model(config: Version, games: int | None) -> Model | None:
+def cached_model(config: SimulationConfig, games: int | None) -> Model | None:
     """Return the model of a finished practice of this length, if the cache has it."""
     model = cache.load(cache.file_for(config.pack, config.players, games))
     return model if model and model.stopped != "interrupted" else None
 
 
-def _warm_start(config: Version, games: int | None) -> Model | None:
+def _warm_start(config: SimulationConfig, games: int | None) -> Model | None:
     """Return a practice that was cut short, or else another version's latest. With no games to play, any will do."""
     pack = config.pack
     others = [file for file in cache.files_of(pack) if games == 0 or not cache.is_current(pack, file)]
@@ -75,7 +75,7 @@ def _warm_start(config: Version, games: int | None) -> Model | None:
 
 
 def train(
-    config: Version,
+    config: SimulationConfig,
     games: int | None,
     jobs: int,
     on_update: Callable[[Schedule], None] = lambda schedule: None,
@@ -107,10 +107,10 @@ def train(
     return Model(data, best.schedule.curve, random_play, start is not None, stopped)
 
 
-def _random_baseline(config: Version) -> Stage:
+def _random_baseline(config: SimulationConfig) -> Stage:
     wins, score = Mean(), Mean()
     fuel_used = 0
-    brief = replace(config, most_actions=min(config.most_actions, _RANDOM_ACTIONS))
+    brief = replace(config, max_actions=min(config.max_actions, _RANDOM_ACTIONS))
     for seed in range(_FIRST_SEED - _RANDOM_GAMES, _FIRST_SEED):
         result = result_of(play_game(brief, seed, bot_for(RANDOM_POLICY, seed)))
         wins.add(result.won)
@@ -122,7 +122,7 @@ def _random_baseline(config: Version) -> Stage:
 
 
 def run_updates(
-    config: Version, weights: Weights, schedule: Schedule, pool: WorkerPool, seed: int
+    config: SimulationConfig, weights: Weights, schedule: Schedule, pool: WorkerPool, seed: int
 ) -> Iterator[Weights]:
     """Yield the averaged weights after each update. The next round is under way meanwhile, so that no core waits."""
     first = _FIRST_SEED + seed * 2**32 + schedule.number * schedule.max_games
@@ -147,7 +147,7 @@ def run_updates(
 class _RoundPlanner:
     """Starts each round of games, with a size and an exploration that suit the rounds before."""
 
-    def __init__(self, config: Version, seeds: range, pool: WorkerPool) -> None:
+    def __init__(self, config: SimulationConfig, seeds: range, pool: WorkerPool) -> None:
         self._config, self._seeds, self._pool = config, seeds, pool
         self._games = _MIN_ROUND_GAMES
         self._max_actions = _MIN_ACTION_LIMIT
@@ -161,7 +161,7 @@ class _RoundPlanner:
         seeds, self._seeds = self._seeds[: self._games], self._seeds[self._games :]
         edges = [len(seeds) * part // _BATCHES for part in range(_BATCHES + 1)]
         parts = [seeds[first:last] for first, last in pairwise(edges) if first < last]
-        config = replace(self._config, most_actions=min(self._config.most_actions, self._max_actions))
+        config = replace(self._config, max_actions=min(self._config.max_actions, self._max_actions))
         weights = copy.deepcopy(weights)
         rate = exploration_rate * min(1, _FEW_OPTION_TYPES / self._option_types)
         subgoal_share = _SUBGOAL_SHARE if self._win_rate < _RARE_WINS else 0

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Literal
 
 from dungeonrules import limits
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, play_game
-from dungeonrules.tools.playtest.simulation.processes import WorkerPool
+from dungeonrules.tools.playtest.simulation.games import GameSummary, SimulationConfig, play_game
 from dungeonrules.tools.playtest.simulation.tally import Comparison, Tally
+from dungeonrules.tools.playtest.simulation.workers import WorkerPool
 
 
 @dataclass
@@ -37,7 +37,7 @@ def seeds_for(seed: int, games: int) -> range:
 
 
 def simulate(
-    configs: Sequence[Version],
+    configs: Sequence[SimulationConfig],
     games: int,
     seed: int = 0,
     jobs: int = 1,
@@ -63,7 +63,7 @@ def simulate(
     return result
 
 
-def _play_seed(configs: Sequence[Version], seed: int) -> list[GameSummary]:
+def _play_seed(configs: Sequence[SimulationConfig], seed: int) -> list[GameSummary]:
     return [play_game(config, seed) for config in configs]
 
 

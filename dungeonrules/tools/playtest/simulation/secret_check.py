@@ -15,7 +15,7 @@ from dungeonrules.interpreter.engine.execution.masking import (
 )
 from dungeonrules.interpreter.engine.execution.policies import Bot
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
-from dungeonrules.interpreter.maps.survey import is_mapped
+from dungeonrules.interpreter.maps.shape import is_mapped
 from dungeonrules.interpreter.model.pack import Menu, Pack
 from dungeonrules.interpreter.model.things import Place, Policy, Thing
 from dungeonrules.interpreter.state.chance import Chance
@@ -101,7 +101,7 @@ def reads_a_secret(pack: Pack, bot: str) -> bool:
     try:
         for seed in range(_MAX_GAMES):
             runtime = bots.new_runtime(pack, seed)
-            runtime.chooser, checker.mind = checker, None
+            runtime.chooser, checker.own_runtime = checker, None
             with suppress(PackError):  # the simulation itself will report the error
                 list(bots.play_actions(runtime, pack.game.players[0], _MAX_ANSWERS))
             checker.fuel_used += runtime.fuel.spent

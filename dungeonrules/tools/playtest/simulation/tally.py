@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, paired_share_difference, wilson_interval
-from dungeonrules.tools.playtest.simulation.playing import GameSummary, Version, can_be_won, hides_its_map, play_game
+from dungeonrules.tools.playtest.simulation.games import (
+    GameSummary,
+    SimulationConfig,
+    can_be_won,
+    hides_its_map,
+    play_game,
+)
 from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better
 
 Json = dict[str, Any]
@@ -37,7 +43,7 @@ class Bar(NamedTuple):
 class Tally:
     """Totals over the games of one configuration."""
 
-    def __init__(self, config: Version) -> None:
+    def __init__(self, config: SimulationConfig) -> None:
         self.config = config
         self.outcomes = dict.fromkeys(OUTCOMES, 0)
         self.wins_by_seat = dict.fromkeys(range(1, config.players + 1), 0)

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, Problem
 from dungeonrules.tools.playtest.simulation import simulate
-from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.tally import Json, Tally, json_number
 from dungeonrules.tools.playtest.tuning.ranges import Grid
 from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root, mean_score, win_rate
@@ -56,14 +56,14 @@ def with_value(pack: Pack, name: str, value: str) -> Pack:
 
 
 def tune(
-    config: Version,
+    config: SimulationConfig,
     name: str,
     grid: Grid,
     goal: Goal,
     games: int,
     seed: int = 0,
     jobs: int = 1,
-    prepare: Callable[[Version], Version] = lambda config: config,
+    prepare: Callable[[SimulationConfig], SimulationConfig] = lambda config: config,
     progress_bar: ProgressBar = lambda games, label: nullcontext(lambda done: None),
 ) -> Tuning:
     """Search the grid for the goal, calling `prepare` once for each value.
@@ -87,11 +87,11 @@ class _Stopped(Exception):
 @dataclass
 class _Tuner:
     tuning: Tuning
-    config: Version
+    config: SimulationConfig
     games: int
     seed: int
     jobs: int
-    prepare: Callable[[Version], Version]
+    prepare: Callable[[SimulationConfig], SimulationConfig]
     progress_bar: ProgressBar
 
     def run(self) -> None:
@@ -140,7 +140,11 @@ class _Tuner:
         return 1 if goal.metric == "wins" else max(abs(goal.target), max(values) - min(values))
 
     def _play(
-        self, config: Version, label: str, seed: int, should_stop: Callable[[Tally], bool] = lambda tally: False
+        self,
+        config: SimulationConfig,
+        label: str,
+        seed: int,
+        should_stop: Callable[[Tally], bool] = lambda tally: False,
     ) -> Tally:
         with self.progress_bar(self.games, label) as progress:
             played = simulate([config], self.games, seed, self.jobs, progress, lambda run: should_stop(run.tallies[0]))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
-from dungeonrules.interpreter.loading.settings import Knob
+from dungeonrules.interpreter.loading.settings import SettingTarget
 from dungeonrules.interpreter.model.pack import Pack
 
 _NUMBER = r"\s*([-+]?(?:[0-9]{1,12}(?:\.[0-9]{1,6})?|\.[0-9]{1,6}))\s*"
@@ -74,7 +74,7 @@ def _decimal_places(number: Decimal) -> int:
     return len(f"{number:f}".partition(".")[2])
 
 
-def has_decimals(pack: Pack, knob: Knob) -> bool:
+def has_decimals(pack: Pack, knob: SettingTarget) -> bool:
     """Return whether the knob's present value is written like `0.5`, `2.0` or `3/4`."""
     text = "".join(knob.node(pack.source).text.split())
     if re.fullmatch(r"[-+]?[0-9]{1,18}/[1-9][0-9]{0,17}", text):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from dungeonrules import bundled, files
 from dungeonrules.interpreter.loading.files import read_bytes
-from dungeonrules.interpreter.loading.settings import Knob, find_knob, node_at
-from dungeonrules.interpreter.model.pack import MEMBERS, Pack
+from dungeonrules.interpreter.loading.settings import SettingTarget, find_setting, node_at
+from dungeonrules.interpreter.model.pack import FAMILY_SETTINGS, Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error
 from dungeonrules.quoting import for_shell
 from dungeonrules.tools.playtest.tuning import with_value
-from dungeonrules.tools.yaml_edit import Unsafe, rewritten, values_of
+from dungeonrules.tools.yaml_edit import UnsafeEdit, replace_value, values_of
 
 
 class Edit(NamedTuple):
@@ -22,17 +22,17 @@ class Edit(NamedTuple):
     after: bytes
 
 
-def without_overrides(pack: Pack, knob: Knob) -> Pack:
+def without_overrides(pack: Pack, knob: SettingTarget) -> Pack:
     """Return the pack with no `--set` on the knob's entry or setting, so that its place in the files can be seen."""
     source, variants, settings = pack.origin
-    paths = [find_knob(pack.source, setting.partition("=")[0], NOWHERE).path for setting in settings]
+    paths = [find_setting(pack.source, setting.partition("=")[0], NOWHERE).path for setting in settings]
     kept = tuple(setting for setting, path in zip(settings, paths, strict=True) if path[:2] != knob.path[:2])
     return pack if kept == settings else load(source, variants, kept)
 
 
-def plan_edit(pack: Pack, knob: Knob, value: str) -> Edit:
+def plan_edit(pack: Pack, knob: SettingTarget, value: str) -> Edit:
     """Return the edit, without making it. Raise `PackError`, with what to do instead, if it would be unsafe."""
-    if knob.path[0] == MEMBERS:
+    if knob.path[0] == FAMILY_SETTINGS:
         family = knob.fallbacks[0][1]
         fix = f"Tune `{family}.{knob.path[-1]}` for them all; or take it out of the `each`, as an entry of its own."
         at = node_at(pack.source, knob.fallbacks[0][:2])["each"].at
@@ -47,16 +47,16 @@ def plan_edit(pack: Pack, knob: Knob, value: str) -> Edit:
         raise pack_error(Position(pack.name), Code.NOT_WRITTEN, message, f"Copy it with `{copy}`, and tune the copy.")
     try:
         if not os.access(file, os.W_OK):
-            raise Unsafe("The file is read-only.")
+            raise UnsafeEdit("The file is read-only.")
         if knob.path[2:3] == ("gives",) and not holder and knob.owner.node(pack.source):
-            raise Unsafe("Its `gives` is shared by the whole kind.")
+            raise UnsafeEdit("Its `gives` is shared by the whole kind.")
         before = read_bytes(file)
-        return Edit(file, before, rewritten(before, knob.path, value))
-    except Unsafe as why:
+        return Edit(file, before, replace_value(before, knob.path, value))
+    except UnsafeEdit as why:
         raise _cannot_write(at, knob, str(why)) from None
 
 
-def write_value(pack: Pack, knob: Knob, value: str) -> Position:
+def write_value(pack: Pack, knob: SettingTarget, value: str) -> Position:
     """Write the value, and return its line. `pack` must be as it was loaded before tuning."""
     now = load(*pack.origin)
     if now.digest != pack.digest:
@@ -85,7 +85,7 @@ def _is_bundled(file: Path, pack: Pack) -> bool:
     return any(file.is_relative_to(folder.resolve()) for folder in folders)
 
 
-def _cannot_write(at: Position, knob: Knob, why: str) -> PackError:
+def _cannot_write(at: Position, knob: SettingTarget, why: str) -> PackError:
     owner = "settings" if knob.path[0] == "settings" else ".".join(knob.path[1:-1])
     fix = f"Tune it without --write, and type the value yourself, as `{knob.path[-1]}:` under `{owner}`."
     return pack_error(at, Code.NOT_WRITTEN, f"I cannot write `{knob.name}`. {why}", fix)

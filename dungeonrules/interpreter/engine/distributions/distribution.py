@@ -14,15 +14,15 @@ from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import Code, PackError, Position, pack_error
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     """A probability distribution. A value's chance is its weight over the total, and no weight is 0."""
 
     weights: dict[Any, int]
     total: int
 
 
-def certain(value: Any) -> Spread:
-    return Spread({value: 1}, 1)
+def certain(value: Any) -> Distribution:
+    return Distribution({value: 1}, 1)
 
 
 class Budget:
@@ -60,12 +60,12 @@ def reject_mixed_types(values: Iterable[Any], at: Position) -> None:
         raise pack_error(at, Code.WRONG_TYPE, message, "Make all of its results numbers, as in `1 if … else 0`.")
 
 
-def _fraction_cost(parts: Sequence[Spread]) -> int:
+def _fraction_cost(parts: Sequence[Distribution]) -> int:
     """Return the extra cost of each operation, since arithmetic on fractions is slow."""
     return 40 if any(Fraction in map(type, part.weights) for part in parts) else 0
 
 
-def combine(budget: Budget, function: Callable[..., Any], parts: Sequence[Spread], cost: int = 1) -> Spread:
+def combine(budget: Budget, function: Callable[..., Any], parts: Sequence[Distribution], cost: int = 1) -> Distribution:
     """Return the distribution of a function of independent values. `cost` is that of one call."""
     total = math.prod(part.total for part in parts)
     cost += _fraction_cost(parts)
@@ -81,10 +81,10 @@ def combine(budget: Budget, function: Callable[..., Any], parts: Sequence[Spread
         for values, factors in zip(product(*(part.weights for part in parts)), all_factors, strict=True):
             weights[function(*values)] += math.prod(factors)
     budget.spend(0, outcomes=len(weights))
-    return Spread(weights, total)
+    return Distribution(weights, total)
 
 
-def branch(budget: Budget, first: Spread, then: Callable[[Any], Spread]) -> Spread:
+def branch(budget: Budget, first: Distribution, then: Callable[[Any], Distribution]) -> Distribution:
     """Return the mixture of the distributions that `then` gives for each value of `first`."""
     budget.spend(20 * len(first.weights))
     branches = []
@@ -101,10 +101,10 @@ def branch(budget: Budget, first: Spread, then: Callable[[Any], Spread]) -> Spre
         for value, inner_weight in inner.weights.items():
             weights[value] += scale * inner_weight
     budget.spend(0, outcomes=len(weights))
-    return Spread(weights, first.total * common_total)
+    return Distribution(weights, first.total * common_total)
 
 
-def compare(budget: Budget, operator: str, left: Spread, right: Spread) -> Spread:
+def compare(budget: Budget, operator: str, left: Distribution, right: Distribution) -> Distribution:
     """Return the distribution of `<`, `<=`, `>` or `>=`, from running totals instead of every pair."""
     total = left.total * right.total
     cost = 3 + 2 * _fraction_cost([left, right])
@@ -117,15 +117,15 @@ def compare(budget: Budget, operator: str, left: Spread, right: Spread) -> Sprea
     return _from_pairs([(False, total - holds), (True, holds)], total)
 
 
-def _from_pairs(weights: Iterable[tuple[Any, int]], total: int) -> Spread:
+def _from_pairs(weights: Iterable[tuple[Any, int]], total: int) -> Distribution:
     """Make a distribution from pairs of a value and a weight, leaving out what is impossible."""
-    return Spread({value: weight for value, weight in weights if weight}, total)
+    return Distribution({value: weight for value, weight in weights if weight}, total)
 
 
 # Dice
 
 
-def dice_total(budget: Budget, dice: Dice, depth: int) -> Spread:
+def dice_total(budget: Budget, dice: Dice, depth: int) -> Distribution:
     """Return the distribution of the sum, or of the successes. A die explodes at most `depth` times."""
     kept = dice.count - dice.dropped
     if kept <= 0:
@@ -134,8 +134,8 @@ def dice_total(budget: Budget, dice: Dice, depth: int) -> Spread:
         return _successes(budget, dice, dice.success)
     throws = 1 + depth if dice.explodes else 1
     span = dice.sides * throws if dice.digits == 1 else 10**dice.digits * 5 // 9 + 1  # of one die's results
-    bits = dice.count * dice.digits * math.log2(dice.sides) * (throws + 1 if dice.again else throws)
-    is_uniform = not (dice.explodes or dice.again) and dice.digits == 1
+    bits = dice.count * dice.digits * math.log2(dice.sides) * (throws + 1 if dice.reroll else throws)
+    is_uniform = not (dice.explodes or dice.reroll) and dice.digits == 1
     outcomes = kept * (span - 1) + 1
     work = outcomes * (2 if is_uniform or kept == 1 else span)
     if dice.dropped:
@@ -151,7 +151,7 @@ def dice_total(budget: Budget, dice: Dice, depth: int) -> Spread:
     return _from_pairs(enumerate(sums, lowest * kept), sum(sums))
 
 
-def dice_faces(budget: Budget, dice: Dice, depth: int) -> Spread:
+def dice_faces(budget: Budget, dice: Dice, depth: int) -> Distribution:
     """Return the distribution of the dice that are kept, as a list from lowest to highest."""
     budget.spend(dice.sides * (1 + depth if dice.explodes else 1))
     lowest, weights = _one_die(dice, depth)
@@ -163,14 +163,14 @@ def dice_faces(budget: Budget, dice: Dice, depth: int) -> Spread:
         orders = math.factorial(dice.count) // math.prod(map(math.factorial, Counter(hand).values()))
         hands[tuple(sorted(dice.kept(list(hand))))] += orders * math.prod(faces[face] for face in hand)
     budget.spend(0, outcomes=len(hands))
-    return Spread(hands, total**dice.count)
+    return Distribution(hands, total**dice.count)
 
 
-def _successes(budget: Budget, dice: Dice, success: FaceTest) -> Spread:
+def _successes(budget: Budget, dice: Dice, success: FaceTest) -> Distribution:
     """Return the binomial distribution of the number of dice that succeed."""
     count = dice.count
     budget.spend(dice.sides)
-    budget.spend(10 * count, (2 if dice.again else 1) * count * math.log2(dice.sides))
+    budget.spend(10 * count, (2 if dice.reroll else 1) * count * math.log2(dice.sides))
     lowest, faces = _one_die(dice, 0)
     hits = sum(weight for face, weight in enumerate(faces, lowest) if success.passes(face))
     misses = sum(faces) - hits
@@ -184,11 +184,11 @@ def _one_die(dice: Dice, depth: int) -> tuple[int, list[int]]:
     if dice.explodes:
         throws = [[sides**left] * (sides - 1) + [0] for left in range(depth, 0, -1)]
         return 1, [weight for throw in throws for weight in throw] + [1] * sides
-    if dice.standing:
-        return _equally_likely(dice.standing)
-    if dice.again:
-        rerolled = sum(map(dice.again.passes, dice.faces))
-        return 1, [rerolled if dice.again.passes(face) else rerolled + sides for face in dice.faces]
+    if dice.final_faces:
+        return _equally_likely(dice.final_faces)
+    if dice.reroll:
+        rerolled = sum(map(dice.reroll.passes, dice.faces))
+        return 1, [rerolled if dice.reroll.passes(face) else rerolled + sides for face in dice.faces]
     if dice.digits == 1:
         return dice.faces[0], [1] * sides
     return _equally_likely({int("".join(map(str, faces))) for faces in product(dice.faces, repeat=dice.digits)})

@@ -14,17 +14,17 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from dungeonrules.console.output import terminal
+from dungeonrules.console.lines import terminal
 from dungeonrules.console.reports.charts import plain
 from dungeonrules.text import format_percent
-from dungeonrules.tools.playtest.simulation.playing import Version
+from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.trained_model import Stage
 
 _SPARKS = "▁▂▃▄▅▆▇█"
 _SPARKLINE_STAGES = 24
 
 
-def practised(config: Version, games: int | None, jobs: int) -> Version:
+def with_practice(config: SimulationConfig, games: int | None, jobs: int) -> SimulationConfig:
     """Return the configuration, ready to play. Only `auto` needs practice, and only once for each version of a pack."""
     if not config.is_auto:
         return config

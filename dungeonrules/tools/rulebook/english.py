@@ -110,7 +110,7 @@ class Lexicon:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Context:
     """The context in which an expression is put into words."""
 
     lexicon: Lexicon

@@ -91,7 +91,7 @@ def _run_batch(pickled: bytes, items: Sequence[object]) -> list[Any]:
     return list(map(_unpickle_function(pickled), items))
 
 
-def cores() -> int:
+def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

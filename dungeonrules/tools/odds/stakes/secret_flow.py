@@ -63,7 +63,7 @@ class SecretFlow:
             return False
         if isinstance(part, BuiltinName):
             return part.name == "map" or (part.name == "here" and self._pack.game.secret)
-        return isinstance(part, Call) and (part.function.peeks or THING in part.function.takes)
+        return isinstance(part, Call) and (part.function.reveals_map or THING in part.function.takes)
 
     def asks_with_secret(self, rule: Rule) -> bool:
         """Return whether a rule may ask a question under a secret condition, or before it has done with a secret."""
@@ -113,7 +113,7 @@ class SecretFlow:
         return not is_just_a_place and bool(self._uses_hidden_map(value) or places & variables)
 
 
-carrying = lru_cache(maxsize=1)(SecretFlow)
+secret_flow = lru_cache(maxsize=1)(SecretFlow)
 
 
 def _flatten(step: Step, is_secretly: bool) -> Iterator[tuple[Step, bool]]:

@@ -21,7 +21,7 @@ from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import ME, Constant, Expression, Formula, Node, Trait
 from dungeonrules.interpreter.model.types import FLAG, NUMBER, RANKED, STAT, TEXT
 from dungeonrules.text import format_number, humanise, is_plural, join_words, singularise
-from dungeonrules.tools.rulebook.voice import (
+from dungeonrules.tools.rulebook.english import (
     CLAUSE,
     LOOSE,
     NAME,
@@ -30,9 +30,9 @@ from dungeonrules.tools.rulebook.voice import (
     PRODUCT,
     SUM,
     TIGHT,
+    Context,
     Phrase,
     Precedence,
-    Voice,
     definite,
     indefinite,
     quoted_name,
@@ -74,28 +74,28 @@ _PLURALS = {"is": "are", "has": "have", "does not have": "do not have"}
 _TRUTHINESS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag": ("yes", "no")}
 
 
-def value(node: Expression, context: Voice) -> str:
+def value_text(node: Expression, context: Context) -> str:
     """Return an expression as the text of a noun phrase."""
     return safe_phrase(node, context).text
 
 
-def condition_text(node: Expression, context: Voice) -> str:
+def condition_text(node: Expression, context: Context) -> str:
     """Return a condition as the text of a clause that can follow "if"."""
     return _or_source(node, lambda: _clause(node, context).text)
 
 
-def safe_phrase(node: Expression, context: Voice) -> Phrase:
+def safe_phrase(node: Expression, context: Context) -> Phrase:
     try:
         return phrase(node, context)
     except RecursionError:
         return Phrase(node.source, LOOSE)
 
 
-def template_text(node: Expression, context: Voice) -> str:
+def template_text(node: Expression, context: Context) -> str:
     """Return text without quotes, and with its lines kept."""
     if isinstance(node, nodes.Text):
         return _or_source(node, lambda: _template(node, context))
-    return node.constant if isinstance(node.constant, str) else value(node, context)
+    return node.constant if isinstance(node.constant, str) else value_text(node, context)
 
 
 def _or_source(node: Expression, words: Callable[[], str]) -> str:
@@ -106,7 +106,7 @@ def _or_source(node: Expression, words: Callable[[], str]) -> str:
 
 
 @singledispatch
-def phrase(node: Expression, context: Voice) -> Phrase:
+def phrase(node: Expression, context: Context) -> Phrase:
     """Return an expression as a noun phrase. Each class of node registers its words, or else reads as it was typed."""
     return Phrase(node.source, LOOSE)
 
@@ -139,7 +139,7 @@ def _number(number: Number) -> Phrase:
 
 
 @phrase.register
-def _constant(node: Constant, context: Voice) -> Phrase:
+def _constant(node: Constant, context: Context) -> Phrase:
     match node.constant:
         case bool(flag):
             return Phrase("yes" if flag else "no")
@@ -164,12 +164,12 @@ def _list(items: Sequence[Phrase]) -> Phrase:
 
 
 @phrase.register
-def _list_of(node: nodes.ListOf, context: Voice) -> Phrase:
+def _list_of(node: nodes.ListOf, context: Context) -> Phrase:
     return _list([phrase(item, context) for item in node.parts])
 
 
 @phrase.register
-def _kind_entries(node: nodes.KindEntries, context: Voice) -> Phrase:
+def _kind_entries(node: nodes.KindEntries, context: Context) -> Phrase:
     context.use_term("listed")
     return Phrase(f"the listed {spaced(node.kind.name)}", TIGHT)
 
@@ -179,7 +179,7 @@ def _in_quotes(text: str) -> Phrase:
 
 
 @phrase.register
-def _text(node: nodes.Text, context: Voice) -> Phrase:
+def _text(node: nodes.Text, context: Context) -> Phrase:
     if node.words == ("", "") and (node.parts[0].type == TEXT or node.source == node.parts[0].source):
         return phrase(node.parts[0], context)
     if node.optional:
@@ -188,13 +188,13 @@ def _text(node: nodes.Text, context: Voice) -> Phrase:
     return _in_quotes(_template(node, context))
 
 
-def _template(node: nodes.Text, context: Voice) -> str:
+def _template(node: nodes.Text, context: Context) -> str:
     """Return text with what is filled in during play in square brackets."""
     pairs = zip(node.words, node.parts, strict=False)
     return "".join(words + _placeholder(part, words, context) for words, part in pairs) + node.words[-1]
 
 
-def _placeholder(node: Expression, preceding: str, context: Voice) -> str:
+def _placeholder(node: Expression, preceding: str, context: Context) -> str:
     worded = phrase(node, context)
     if worded.number is not None:
         return worded.text
@@ -206,7 +206,7 @@ def _placeholder(node: Expression, preceding: str, context: Voice) -> str:
 
 
 @phrase.register
-def _roll(node: nodes.Roll, context: Voice) -> Phrase:
+def _roll(node: nodes.Roll, context: Context) -> Phrase:
     dice = node.dice
     die = "dF" if dice.fudge else f"d{str(dice.sides) * dice.digits}"
     if dice.digits > 1:
@@ -217,8 +217,8 @@ def _roll(node: nodes.Roll, context: Voice) -> Phrase:
     if dice.explodes:
         context.use_term("exploding")
         terms.append("exploding")
-    if dice.again:
-        terms.append(f"reroll {_face_test(dice.again)} {'until there is none' if dice.standing else 'once'}")
+    if dice.reroll:
+        terms.append(f"reroll {_face_test(dice.reroll)} {'until there is none' if dice.final_faces else 'once'}")
     if dice.dropped:
         terms.append(f"keep the {dice.keep} {dice.count - dice.dropped}")
     if dice.success:
@@ -231,7 +231,7 @@ def _roll(node: nodes.Roll, context: Voice) -> Phrase:
 
 
 @phrase.register
-def _no_repeat_roll(node: nodes.NoRepeatRoll, context: Voice) -> Phrase:
+def _no_repeat_roll(node: nodes.NoRepeatRoll, context: Context) -> Phrase:
     return Phrase(f"{_roll(node, context).text}, rerolling a row that has come up until they all have", LOOSE)
 
 
@@ -240,19 +240,19 @@ def _face_test(test: FaceTest) -> str:
 
 
 @phrase.register
-def _faces(node: nodes.Faces, context: Voice) -> Phrase:
+def _faces(node: nodes.Faces, context: Context) -> Phrase:
     dice = phrase(node.parts[0], context).text.removeprefix("the total of ")
-    return Phrase(f"{FUNCTIONS['faces'].worded(1).format(dice)} (lowest first)", PHRASE)
+    return Phrase(f"{FUNCTIONS['faces'].wording_for(1).format(dice)} (lowest first)", PHRASE)
 
 
 @phrase.register
-def _stat_bound(node: nodes.StatBound, context: Voice) -> Phrase:
+def _stat_bound(node: nodes.StatBound, context: Context) -> Phrase:
     end = "maximum" if node.end == "max" else "minimum"
     return phrase(node.parts[0], context).possessive(f"{end} {context.lexicon.stats[node.name]}")
 
 
 @phrase.register
-def _local(node: nodes.Local, context: Voice) -> Phrase:
+def _local(node: nodes.Local, context: Context) -> Phrase:
     if is_me(node):
         return Phrase(context.pronoun)
     if _is_item(node):
@@ -263,35 +263,35 @@ def _local(node: nodes.Local, context: Voice) -> Phrase:
 
 
 @phrase.register
-def _builtin_name(node: nodes.BuiltinName, context: Voice) -> Phrase:
+def _builtin_name(node: nodes.BuiltinName, context: Context) -> Phrase:
     if node.name == "here":
         return Phrase(context.pronoun).possessive("location")
     return Phrase({"player": "the current player", "players": "the players still in", "map": "the map"}[node.name])
 
 
-def _label(node: nodes.Read, context: Voice) -> str:
+def _label(node: nodes.Read, context: Context) -> str:
     """Return the name of a field, or of a stat with a capital, as on a character sheet."""
     return context.lexicon.stats[node.name] if node.stats else spaced(node.name)
 
 
 @phrase.register
-def _read(node: nodes.Read, context: Voice) -> Phrase:
+def _read(node: nodes.Read, context: Context) -> Phrase:
     return phrase(node.parts[0], context).possessive(_label(node, context))
 
 
-def stat_of(owner: Phrase, stat: Expression, context: Voice) -> Phrase:
+def stat_of(owner: Phrase, stat: Expression, context: Context) -> Phrase:
     if isinstance(stat, Constant):
         return owner.possessive(phrase(stat, context).text)
     return Phrase(owner.possessive(f"stat named by {phrase(stat, context).bracketed(TIGHT)}").text, TIGHT)
 
 
 @phrase.register
-def _index(node: nodes.Index, context: Voice) -> Phrase:
+def _index(node: nodes.Index, context: Context) -> Phrase:
     return stat_of(phrase(node.parts[0], context), node.parts[1], context)
 
 
 @phrase.register
-def _contents(node: nodes.Contents, context: Voice) -> Phrase:
+def _contents(node: nodes.Contents, context: Context) -> Phrase:
     holder = node.parts[0]
     things = spaced(node.kind.name)
     if _is_builtin(holder, "here"):
@@ -301,12 +301,12 @@ def _contents(node: nodes.Contents, context: Voice) -> Phrase:
     return phrase(holder, context).possessive(things)
 
 
-def _arguments(node: Expression, context: Voice) -> str:
+def _arguments(node: Expression, context: Context) -> str:
     return join_words([phrase(part, context).bracketed(TIGHT) for part in node.parts])
 
 
 @phrase.register
-def _formula_call(node: nodes.FormulaCall, context: Voice) -> Phrase:
+def _formula_call(node: nodes.FormulaCall, context: Context) -> Phrase:
     formula, name = node.formula, node.formula.name
     if context.inlines_settings and name in context.pack.settings and _is_short(formula):
         return phrase(formula.tree, context)
@@ -333,22 +333,22 @@ def _is_short(setting: Formula) -> bool:
 
 
 @phrase.register
-def _table_roll(node: nodes.TableRoll, context: Voice) -> Phrase:
+def _table_roll(node: nodes.TableRoll, context: Context) -> Phrase:
     return Phrase(f"a roll on {context.lexicon.table(node.table.name)}", TIGHT)
 
 
 @phrase.register
-def _table_lookup(node: nodes.TableLookup, context: Voice) -> Phrase:
+def _table_lookup(node: nodes.TableLookup, context: Context) -> Phrase:
     return Phrase(f"the result on {context.lexicon.table(node.table.name)} for {_arguments(node, context)}", PHRASE)
 
 
 @phrase.register
-def _call(node: nodes.Call, context: Voice) -> Phrase:
+def _call(node: nodes.Call, context: Context) -> Phrase:
     function = node.function
     if function.name == "everywhere" and isinstance(node.parts[0], nodes.KindEntries):
         return Phrase(f"the {spaced(node.parts[0].kind.name)} anywhere on the map", TIGHT)
     context.use_term(function.usage)
-    wording = function.worded(len(node.parts))
+    wording = function.wording_for(len(node.parts))
     if function.takes == (RANKED,):
         return Phrase(wording.format(*_ranking(node.parts[0], context)), PHRASE)
     given = [phrase(part, context) for part in node.parts]
@@ -360,7 +360,7 @@ def _call(node: nodes.Call, context: Voice) -> Phrase:
     return Phrase(wording.format(", ".join(words[:sharing]), *words[sharing:]), precedence)
 
 
-def _ranking(node: Expression, context: Voice) -> tuple[str, str]:
+def _ranking(node: Expression, context: Context) -> tuple[str, str]:
     """Return the words for the items that are ranked, and for what is measured of each."""
     if not isinstance(node, nodes.By):
         return phrase(node, context).bracketed(TIGHT), "number"
@@ -375,16 +375,16 @@ def _ranking(node: Expression, context: Voice) -> tuple[str, str]:
 
 
 @phrase.register
-def _by(node: nodes.By, context: Voice) -> Phrase:
+def _by(node: nodes.By, context: Context) -> Phrase:
     return Phrase("{} by {}".format(*_ranking(node, context)), PHRASE)
 
 
 @phrase.register
-def _operation(node: nodes.Operation, context: Voice) -> Phrase:
+def _operation(node: nodes.Operation, context: Context) -> Phrase:
     return OPERATOR_PHRASES[node.operator](node, context)
 
 
-def _arithmetic(node: nodes.Operation, context: Voice) -> Phrase:
+def _arithmetic(node: nodes.Operation, context: Context) -> Phrase:
     sign, precedence, evaluate = _ARITHMETIC[node.operator]
     left, right = phrase(node.parts[0], context), phrase(node.parts[1], context)
     if evaluate and left.number is not None and right.number is not None:
@@ -395,14 +395,14 @@ def _arithmetic(node: nodes.Operation, context: Voice) -> Phrase:
     return Phrase(f"{left.bracketed(precedence)} {sign} {second}", precedence, left.is_numeric and right.is_numeric)
 
 
-def _negate(node: nodes.Operation, context: Voice) -> Phrase:
+def _negate(node: nodes.Operation, context: Context) -> Phrase:
     number = phrase(node.parts[0], context)
     if number.number is not None:
         return _number(-number.number)
     return Phrase(f"minus {number.bracketed(TIGHT)}", PHRASE)
 
 
-def _counted_items(node: Expression, context: Voice) -> list[Phrase]:
+def _counted_items(node: Expression, context: Context) -> list[Phrase]:
     """Return a phrase for each item of the likes of `4 * [walk] + [dash]`; or nothing, for any other list."""
     items: list[tuple[Expression | None, Expression]] = []
     stack = [node]
@@ -421,12 +421,12 @@ def _counted_items(node: Expression, context: Voice) -> list[Phrase]:
     return [_copies(times, item, context) if times else phrase(item, context) for times, item in items]
 
 
-def _copies(times: Expression, item: Expression, context: Voice) -> Phrase:
+def _copies(times: Expression, item: Expression, context: Context) -> Phrase:
     count, what = phrase(times, context).bracketed(TIGHT), phrase(item, context).bracketed(TIGHT)
     return Phrase(f"{count} {'copy' if count == '1' else 'copies'} of {what}", TIGHT)
 
 
-def _list_operation(node: nodes.Operation, context: Voice) -> Phrase:
+def _list_operation(node: nodes.Operation, context: Context) -> Phrase:
     context.use_term(node.operator.value)
     if counted := _counted_items(node, context):
         return _list(counted)
@@ -451,7 +451,7 @@ class _Clause(NamedTuple):
         return _Clause(f"({self.text})", self.relative and f"({self.relative})") if self.joiner else self
 
 
-def _clause(node: Expression, context: Voice, negated: bool = False) -> _Clause:
+def _clause(node: Expression, context: Context, negated: bool = False) -> _Clause:
     if not isinstance(node, nodes.Operation):
         return _truthiness(node, context, negated)
     if node.operator in (Operator.NOT, Operator.EXISTS):
@@ -465,7 +465,7 @@ def _clause(node: Expression, context: Voice, negated: bool = False) -> _Clause:
     return _truthiness(node, context, negated)
 
 
-def _statement(subject: Expression, context: Voice, verb: str, rest: str) -> _Clause:
+def _statement(subject: Expression, context: Context, verb: str, rest: str) -> _Clause:
     """Return a clause whose verb agrees with its subject."""
     who = phrase(subject, context)
     start = who.bracketed(PHRASE)
@@ -481,7 +481,7 @@ def _statement(subject: Expression, context: Voice, verb: str, rest: str) -> _Cl
     )
 
 
-def _joined(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
+def _joined(node: nodes.Operation, context: Context, negated: bool) -> _Clause:
     """Return a run of `and` or of `or` as one clause, without repeating a subject."""
     joiner = _JOINERS[node.operator][negated]
     parts = []
@@ -504,7 +504,7 @@ def _joined(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
     return _Clause(text, f" {joiner} ".join(relatives) if all(relatives) else "", joiner=joiner)
 
 
-def _comparison(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
+def _comparison(node: nodes.Operation, context: Context, negated: bool) -> _Clause:
     left, right = node.parts
     if left.is_constant and right.is_constant:  # "if 0 is more than 0" would say nothing
         context = replace(context, inlines_settings=False)
@@ -527,19 +527,19 @@ def _comparison(node: nodes.Operation, context: Voice, negated: bool) -> _Clause
     return _statement(left, context, "is", f"not {other}" if negated else other)
 
 
-def is_entry(node: Expression, context: Voice) -> bool:
+def is_entry(node: Expression, context: Context) -> bool:
     """Return whether the node names one of the pack's own entries."""
     if not isinstance(node, Constant) or not isinstance(node.constant, Entry):
         return False
     return context.pack.entries.get(node.constant.id) is node.constant
 
 
-def indefinite_entry(entry: Expression, name: str, context: Voice) -> str:
+def indefinite_entry(entry: Expression, name: str, context: Context) -> str:
     """Return "a rope"; but a member of a party is a character, and goes by name."""
     return name if entry.constant.kind in context.pack.member_kinds else indefinite(name)
 
 
-def _has(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
+def _has(node: nodes.Operation, context: Context, negated: bool) -> _Clause:
     holder, sought = node.parts
     if isinstance(sought, nodes.KindEntries):
         return _has_any(holder, spaced(sought.kind.name), context, negated)
@@ -556,14 +556,14 @@ def _has(node: nodes.Operation, context: Voice, negated: bool) -> _Clause:
     return clause
 
 
-def _has_any(holder: Expression, things: str, context: Voice, negated: bool) -> _Clause:
+def _has_any(holder: Expression, things: str, context: Context, negated: bool) -> _Clause:
     what = f"no {things}" if negated else f"any {things}"
     if _is_builtin(holder, "here"):
         return _Clause(f"there are {what} here")
     return _statement(holder, context, "has", what)
 
 
-def _truthiness(node: Expression, context: Voice, negated: bool) -> _Clause:
+def _truthiness(node: Expression, context: Context, negated: bool) -> _Clause:
     """Return the clause for a value that stands where a condition is wanted."""
     type_name = node.type.name
     match node:
@@ -599,7 +599,7 @@ def _truthiness(node: Expression, context: Voice, negated: bool) -> _Clause:
     return _Clause(f"{words} is {'none' if negated else 'not none'}")
 
 
-def _formula_holds(node: nodes.FormulaCall, context: Voice, negated: bool) -> _Clause:
+def _formula_holds(node: nodes.FormulaCall, context: Context, negated: bool) -> _Clause:
     context.use_term("term")
     holds = f"{quoted_name(node.formula.name)} {'does not hold' if negated else 'holds'}"
     if not node.parts:
@@ -613,7 +613,7 @@ def _some(noun: str) -> str:
     return indefinite(first) + space + rest
 
 
-def _yes_if(node: nodes.Operation, context: Voice) -> Phrase:
+def _yes_if(node: nodes.Operation, context: Context) -> Phrase:
     return Phrase(f"yes if {_clause(node, context).text}", LOOSE)
 
 
@@ -622,7 +622,7 @@ def is_test(node: Expression) -> bool:
     return isinstance(node, nodes.Operation | nodes.FormulaCall) and node.type == FLAG
 
 
-def _coalesce(node: nodes.Operation, context: Voice) -> Phrase:
+def _coalesce(node: nodes.Operation, context: Context) -> Phrase:
     if is_test(node):
         return _yes_if(node, context)
     first, second = phrase(node.parts[0], context), phrase(node.parts[1], context)
@@ -631,7 +631,7 @@ def _coalesce(node: nodes.Operation, context: Voice) -> Phrase:
 
 
 @phrase.register
-def _conditional(node: nodes.Conditional, context: Voice) -> Phrase:
+def _conditional(node: nodes.Conditional, context: Context) -> Phrase:
     condition, then, otherwise = node.parts
     words = f"{phrase(then, context).bracketed(PHRASE)} if {_clause(condition, context).text}"
     other = phrase(otherwise, context)
@@ -640,7 +640,7 @@ def _conditional(node: nodes.Conditional, context: Voice) -> Phrase:
 
 
 @phrase.register
-def _where(node: nodes.Where, context: Voice) -> Phrase:
+def _where(node: nodes.Where, context: Context) -> Phrase:
     items, test = phrase(node.parts[0], context), _clause(node.parts[1], context)
     if test.relative:
         return Phrase(f"{items.bracketed(TIGHT)} {test.relative}", CLAUSE)
@@ -650,11 +650,11 @@ def _where(node: nodes.Where, context: Voice) -> Phrase:
 
 
 @phrase.register
-def _chance_of(node: nodes.ChanceOf, context: Voice) -> Phrase:
-    return Phrase(node.function.worded(1).format(_clause(node.parts[0], context).text), LOOSE)
+def _chance_of(node: nodes.ChanceOf, context: Context) -> Phrase:
+    return Phrase(node.function.wording_for(1).format(_clause(node.parts[0], context).text), LOOSE)
 
 
-OPERATOR_PHRASES: dict[Operator, Callable[[nodes.Operation, Voice], Phrase]] = {
+OPERATOR_PHRASES: dict[Operator, Callable[[nodes.Operation, Context], Phrase]] = {
     **dict.fromkeys(_ARITHMETIC, _arithmetic),
     **dict.fromkeys(_LIST_OPERATORS, _list_operation),
     **dict.fromkeys((*COMPARISONS, *_JOINERS, Operator.IS, Operator.HAS, Operator.NOT, Operator.EXISTS), _yes_if),

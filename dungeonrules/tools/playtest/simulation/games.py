@@ -32,7 +32,7 @@ _CLOCK_INTERVAL = 50  # actions
 _NUMBER_TYPES = {int, bool, Fraction}
 
 
-def bot_named(pack: Pack, bot: str | None, *others: str) -> str:
+def resolve_bot(pack: Pack, bot: str | None, *others: str) -> str:
     """Return `bot`, or else the pack's default. Raise `PackError` unless the name is the pack's or one of `others`."""
     if bot is not None and bot not in (names := dict.fromkeys([*pack.bots, *others])):
         message = f"`{pack.name}` has no bot `{bot}`."
@@ -50,31 +50,31 @@ def hides_its_map(pack: Pack) -> bool:
 
 
 @dataclass(frozen=True)
-class Version:
+class SimulationConfig:
     """A pack, the bot that plays it, and the terms of play."""
 
     pack: Pack
     bot: str
     players: int
-    most_actions: int = limits.GAME_ACTIONS
+    max_actions: int = limits.GAME_ACTIONS
     model: TrainedModel | None = None  # for `auto`, once it has practised
 
     @staticmethod
     def of(
-        pack: Pack, bot: str | None = None, players: int | None = None, most_actions: int = limits.GAME_ACTIONS
-    ) -> "Version":
+        pack: Pack, bot: str | None = None, players: int | None = None, max_actions: int = limits.GAME_ACTIONS
+    ) -> "SimulationConfig":
         """Return a configuration with the pack's defaults filled in. Raise `PackError` if it cannot be played."""
         if not pack.menus and not any(isinstance(site.part, End) for site in sites(pack)):
             fix = "Give it `actions` to play it. For its tables, try `odds` or `roll`."
             raise pack_error(Position(pack.origin.pack), Code.NO_GAME, f"`{pack.name}` has no game to play.", fix)
-        bot = bot_named(pack, bot, AUTO)
+        bot = resolve_bot(pack, bot, AUTO)
         seats = pack.game.players
         if players is not None and players not in seats:
             allowed = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else str(seats[0])
             message = f"`{pack.name}` cannot be played by {players}."
             at = Position("--players", lines=[str(players)])
             raise pack_error(at, Code.BAD_PLAYERS, message, f"It is for {allowed}.")
-        return Version(pack, bot, players or seats[0], most_actions)
+        return SimulationConfig(pack, bot, players or seats[0], max_actions)
 
     @property
     def is_auto(self) -> bool:
@@ -102,8 +102,8 @@ class Version:
         return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
 
 
-def _unpickle_config(origin: Origin, digest: str, *rest: Any) -> Version:
-    return Version(_reload_pack(origin, digest), *rest)
+def _unpickle_config(origin: Origin, digest: str, *rest: Any) -> SimulationConfig:
+    return SimulationConfig(_reload_pack(origin, digest), *rest)
 
 
 @lru_cache(maxsize=64)
@@ -134,7 +134,9 @@ class GameSummary:
     gave_up: bool = False  # a search by the bot ran out of fuel
 
 
-def play_game(config: Version, seed: int, bot: Bot | None = None, observer: Observer | None = None) -> GameSummary:
+def play_game(
+    config: SimulationConfig, seed: int, bot: Bot | None = None, observer: Observer | None = None
+) -> GameSummary:
     """Play one silent game, with the configured bot unless another is given."""
     runtime = new_runtime(config.pack, seed)
     runtime.chooser = bot or config.bot_for(seed)
@@ -142,7 +144,7 @@ def play_game(config: Version, seed: int, bot: Bot | None = None, observer: Obse
     return play_runtime(runtime, config, seed)
 
 
-def play_runtime(runtime: Runtime, config: Version, seed: int) -> GameSummary:
+def play_runtime(runtime: Runtime, config: SimulationConfig, seed: int) -> GameSummary:
     """Play out a runtime whose game has not begun, and summarise the game."""
     bot = runtime.chooser
     rows: dict[Row, int] = {}
@@ -159,10 +161,10 @@ def play_runtime(runtime: Runtime, config: Version, seed: int) -> GameSummary:
     return summary
 
 
-def _play_to_end(runtime: Runtime, config: Version) -> tuple[int, Problem | None]:
+def _play_to_end(runtime: Runtime, config: SimulationConfig) -> tuple[int, Problem | None]:
     """Play until the game ends, stalls or fails. Return the fuel used, and the error if there was one."""
     world, fuel = runtime.world, runtime.fuel
-    max_actions = config.most_actions
+    max_actions = config.max_actions
     action_limit = max(max_actions, limits.GAME_ACTIONS)
     max_fuel = action_limit * limits.AVERAGE_ACTION_FUEL
     fuel_used = 0

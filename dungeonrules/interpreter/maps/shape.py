@@ -1,18 +1,58 @@
-"""The interface of a map shape, and what the engine gives it to fill a board from."""
+"""The interface of a map shape: what the engine gives its generator and its drawer."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 from dungeonrules.interpreter.maps.board import Board
-from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.survey import MapView
-from dungeonrules.interpreter.model.things import Cell, Entry, Place
+from dungeonrules.interpreter.maps.picture import Look, Picture
+from dungeonrules.interpreter.model.pack import Blueprint
+from dungeonrules.interpreter.model.things import Cell, Entry, Place, Thing
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.problems import Code, pack_error
 
-Border = tuple[int, int]  # the numbers of two spots, the lower first
+
+class MapView(Protocol):
+    """What a shape's drawer is given: a built map, and how much of it the players have been shown."""
+
+    blueprint: Blueprint
+    places: tuple[Place, ...]
+    shown: set[Place]  # a picture may depend on these, their exits and what is in them, and on nothing else
+    players: tuple[Thing, ...]
+    player: Thing  # whose turn it is
+    everything: bool  # all is shown that has been rolled, hidden doors too
+
+    def look(self, thing: Thing) -> Look: ...
+
+
+def unknown_entry(blueprint: Blueprint) -> Entry | None:
+    """Return the entry that stands for a place that has not been rolled yet, if the map has one."""
+    given = blueprint.options.get("unknown")
+    return given.constant if given else None
+
+
+def is_mapped(place: Place) -> bool:
+    """Return the place's `mapped` stat, or false if the pack declares none."""
+    return bool(place.stats.get("mapped"))
+
+
+def cell_of(place: Place) -> Cell:
+    return place.cells[0]
+
+
+def cell_under(item: object) -> Cell | None:
+    """Return the cell of a place, or of the place that a thing stands in, as a picture's pins give it."""
+    place = item if isinstance(item, Place) else item.holder if isinstance(item, Thing) else None
+    return cell_of(place) if isinstance(place, Place) and place.cells else None
+
+
+def things_in(place: Place) -> list[Thing]:
+    """Return the contents of a place, without the players."""
+    return [thing for thing in place.contents if not thing.seat]
+
+
+WallId = tuple[int, int]  # the numbers of two spots, the lower first
 
 
 class Parameter(NamedTuple):
@@ -32,7 +72,7 @@ class Parameter(NamedTuple):
 class Walker(Protocol):
     """A function that plays one move by the pack's own rules, on a board that is being tried out, and undoes it."""
 
-    def __call__(self, spot: int, move: str, is_open: Callable[[Border], bool], /) -> tuple[int | None, list[Border]]:
+    def __call__(self, spot: int, move: str, is_open: Callable[[WallId], bool], /) -> tuple[int | None, list[WallId]]:
         """Return where the move ends, and the standing walls that the rules looked at on the way.
 
         The end is None if the move is not on offer, or the player leaves the map. A wall that `is_open` counts as gone.
@@ -48,13 +88,13 @@ class BuildContext(Protocol):
     def value(self, parameter: str) -> Any:
         """Evaluate a parameter, or return its default. Its dice roll again at each call."""
 
-    def whole(self, parameter: str, low: int, high: int) -> int:
+    def integer(self, parameter: str, low: int, high: int) -> int:
         """Evaluate a parameter that must be a whole number within the bounds."""
 
     def field(self, entry: Entry, name: str) -> Any:
         """Evaluate a field of an entry anew. Return None if its kind has no such field."""
 
-    def meaning(self, symbol: str) -> tuple[Entry, ...]:
+    def legend_entries(self, symbol: str) -> tuple[Entry, ...]:
         """Evaluate one line of the `legend` anew."""
 
     def kinds(self, parameter: str) -> frozenset[str]:
