@@ -96,9 +96,7 @@ def why(events: Sequence[Event]) -> list[WhyLine]:
 
 def _in_full(event: Event) -> str:
     if event.kind == "roll":
-        verdict = event.data.short.rpartition(": ")[2] if isinstance(event.data, RollSummary) else ""
-        working = event.detail or event.text
-        return f"{working}: {verdict}" if verdict in ("yes", "no") else working
+        return ": ".join(filter(None, (event.detail or event.text, _summary(event).verdict)))
     text = f"› {event.text}" if event.kind == "answer" else event.text
     return f"{text} ({event.detail})" if event.detail else text
 
@@ -151,7 +149,7 @@ class _Draft:
 
     def _roll_text(self, roll: Event, dice: Dice) -> str:
         """Write a roll, with the name of whoever made it unless the beat already has that."""
-        short, roller = _summary(roll)
+        short, roller, _ = _summary(roll)
         text = roll.text if dice is Dice.SUMS else short
         is_named = roller.lower() in self.text.lower() or self.kind == "change"
         return text if is_named else f"{roller}: {text}"

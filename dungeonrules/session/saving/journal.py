@@ -76,6 +76,8 @@ def _encode(event: Event) -> dict[str, Any]:
     """Return an event as JSON. A change goes under `data`, since release 0.2.0 refuses any new key."""
     place = event.at and [os.path.basename(event.at.file), event.at.line]
     data = [_CHANGE_TAGS[type(event.change)], *map(_encode_field, event.change)] if event.change else event.data
+    if isinstance(data, RollSummary):
+        data = data[:2]  # as release 0.2.0 expects. The verdict is read back from the end of the first
     extras = {"detail": event.detail, "minor": event.minor, "place": place, "data": data}
     return {"kind": event.kind, "text": event.text, "seat": event.seat} | {k: v for k, v in extras.items() if v}
 
@@ -92,7 +94,9 @@ def _decode(encoded: dict[str, Any]) -> Event:
     if encoded["kind"] == "change" and data:
         change, data = _decode_change(data), ()
     elif encoded["kind"] == "roll" and data:
-        data = RollSummary(*map(str, data))
+        short, roller = map(str, data)
+        verdict = short.rpartition(": ")[2]
+        data = RollSummary(short, roller, verdict if verdict in ("yes", "no") else "")
     event = Event(**encoded, at=place and Position(str(place[0]), int(place[1])), data=data, change=change)
     if any(type(getattr(event, name)) is not kind for name, kind in _FIELD_TYPES.items()):
         raise TypeError(encoded)

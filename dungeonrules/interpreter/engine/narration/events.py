@@ -59,6 +59,7 @@ class RollSummary(NamedTuple):
 
     short: str  # such as "d20 14+1 vs 9"
     roller: str  # a name, or empty for the player
+    verdict: str = ""  # "yes" or "no", for a named test. It ends `short` too
 
 
 @dataclass(frozen=True, slots=True)

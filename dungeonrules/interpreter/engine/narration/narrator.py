@@ -5,7 +5,7 @@ from typing import Any
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.narration.events import Event, ItemChange, RollSummary, StatChange, StatSet
 from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
-from dungeonrules.interpreter.engine.narration.roll_trace import RollTrace, format_short, plain_name
+from dungeonrules.interpreter.engine.narration.roll_trace import RollTrace, plain_name, summarise_roll
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import INVALID, Expression
@@ -135,7 +135,7 @@ class Narrator:
             outer.parts.append(trace)
             outer.rolled |= trace.rolled
         elif trace.rolled and self.is_reporting and (trace := self._masked(trace)).rolled:
-            summary = RollSummary(format_short(trace)[: limits.EVENT_TEXT], trace.roller)
+            summary = summarise_roll(trace)
             self.report_roll(
                 trace.text_with_heading(), trace.expression.at, trace.text_with_heading(full=True), summary=summary
             )

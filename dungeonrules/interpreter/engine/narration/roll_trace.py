@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from dungeonrules import limits
+from dungeonrules.interpreter.engine.narration.events import RollSummary
 from dungeonrules.interpreter.language.parser import PRECEDENCE
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.expressions import (
@@ -232,16 +234,19 @@ def _format_dice(dice: Dice, results: list[int]) -> str:
 _MAX_THROWS_SHOWN = 4  # lots of dice in one roll
 
 
-def format_short(roll: RollTrace) -> str:
+def summarise_roll(roll: RollTrace) -> RollSummary:
     """Write a roll in a few characters, for the side of the story."""
+    verdict = ""
     try:
         text = _short_form(roll)
-        has_name = any(not throw.thrown for throw in _throws(roll))
+        if roll.heading and all(throw.thrown for throw in _throws(roll)):
+            text = f"{roll.heading} {text}"
+            if type(roll.value) is bool:
+                verdict = "yes" if roll.value else "no"
+                text += f": {verdict}"
     except RecursionError:
-        return _format(roll.value)
-    if not roll.heading or has_name:
-        return text
-    return f"{roll.heading} {text}" + (f": {'yes' if roll.value else 'no'}" if type(roll.value) is bool else "")
+        text = _format(roll.value)
+    return RollSummary(text[: limits.EVENT_TEXT], roll.roller, verdict)
 
 
 def _short_form(trace: RollTrace) -> str:
