@@ -96,3 +96,14 @@ def test_commands_and_python_run(name, run, tmp_path, monkeypatch):
 def test_links_lead_somewhere(path):
     links = re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.S))
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+def test_the_architecture_page_names_only_code_that_exists():
+    text, package = page("architecture.md"), ROOT / "dungeonrules"
+    known = {f"{path.as_posix()}{'/' * path.is_dir()}" for path in package.rglob("*")}
+    for path in re.findall(r"`([\w/]+(?:/|\.py))`", text):
+        assert (ROOT / path).exists() or any(each.endswith(f"/{path}") for each in known), path
+    definitions = re.findall(r"`(\w+)`,? in\s+`([\w/]+\.py)`", text)
+    assert len(definitions) > 15
+    for name, path in definitions:
+        assert re.search(rf"(?m)^(def |class )?{name}\b", (package / path).read_text("utf-8")), (name, path)
