@@ -34,7 +34,7 @@ def main(parts: tuple[str, ...]) -> None:
     failed = False
     for figure in (figure for name in parts or PARTS for figure in PARTS[name]()):
         ratio = "" if figure.ratio is None else f"{figure.ratio:.3g}" + " (too high)" * (not figure.holds)
-        limit = "" if figure.limit is None else f"{figure.limit:.2g}"
+        limit = "" if figure.limit is None else f"{figure.limit:.3g}"
         click.echo(f"| {figure.what} | {figure.ours} | {figure.yardstick} | {ratio} | {limit} |")
         failed |= not figure.holds
     raise SystemExit(failed)

@@ -31,7 +31,7 @@ def in_turns(rounds: int, *tasks: Callable[[int], object]) -> list[float]:
 
 def as_installed(folder: str) -> dict[str, str]:
     """For a child process: compiled bytecode, whatever this shell asks for, and none of the user's saves."""
-    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder, "PYTHONPATH": ""}
     return os.environ | bytecode | {"DUNGEONRULES_DATA": folder}
 
 

@@ -13,10 +13,9 @@ import dungeonrules
 from dungeonrules.tools.playtest.simulation import SimulationConfig, simulate
 from tests.benchmarks import gauntlet_plain
 from tests.benchmarks.figures import Figure, as_installed, duration, in_turns
-from tests.benchmarks.release import ROOT, released_source
+from tests.benchmarks.release import ROOT, released_python
 
 _COMMAND = [sys.executable, "-m", "dungeonrules"]
-_LIBRARIES = "import click, jsonschema, rich.console, ruamel.yaml; print('ready')"
 # A child's peak starts from its parent's size, so the parent must be a small one.
 _PEAK = """
 import resource, subprocess, sys
@@ -42,17 +41,14 @@ def simulating() -> Iterator[Figure]:
 def starting() -> Iterator[Figure]:
     question = dungeonrules.Game(dungeonrules.load("valhalla"), seed=1).question
     assert question
-    play = [*_COMMAND, "play", "valhalla", "--seed", "1", "--no-save"]
+    play = ["-m", "dungeonrules", "play", "valhalla", "--seed", "1", "--no-save"]
     prompt = question.prompt.split()[0]
-    with TemporaryDirectory() as folder, released_source() as old:
-        waits = (prompt, play, ROOT), (prompt, play, old), ("ready", [sys.executable, "-c", _LIBRARIES], ROOT)
-        tries = [[_wait_for(*each, as_installed(folder)) for each in waits] for _ in range(20)]
-    ours, released, libraries = map(min, zip(*tries, strict=True))
-    yield Figure(
-        "Dark Valhalla's first question", duration(ours), f"{duration(released)} as released", ours / released, 1
-    )
-    yardstick = f"{duration(libraries)} to import four libraries"
-    yield Figure("The same", duration(ours), yardstick, ours / libraries, 4)
+    with TemporaryDirectory() as folder, released_python() as old:
+        sides = ([sys.executable, *play], ROOT), ([old, *play], Path(folder))
+        tries = [[_wait_for(prompt, *side, as_installed(folder)) for side in sides] for _ in range(30)]
+    ours, released = map(min, zip(*tries, strict=True))
+    yardstick = f"{duration(released)} as released"
+    yield Figure("Dark Valhalla's first question", duration(ours), yardstick, ours / released, 0.8)
 
 
 def _wait_for(words: str, command: list[str], source: Path, env: dict[str, str]) -> float:
