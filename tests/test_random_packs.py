@@ -21,7 +21,7 @@ from dungeonrules.interpreter.language.verbs.registry import VERBS
 from dungeonrules.interpreter.packs import has_errors, load_and_check
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.stakes_text import in_full, menu_phrases
-from dungeonrules.tools.lint import CHECKS, trial_games
+from dungeonrules.tools.lint import CHECKS, play_trial_games
 from dungeonrules.tools.odds.exact import exact_odds
 from dungeonrules.tools.odds.stakes import End, Lookahead, lookahead
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
@@ -138,7 +138,7 @@ def check(path, seed, other):
     pack, problems = load_and_check(path, extra_checks=CHECKS)
     if pack is None or has_errors(problems):
         return None, "refused"
-    list(trial_games.play_trial_games(pack, TrialBudget()))
+    list(play_trial_games(pack, TrialBudget()))
     as_markdown(rulebook(pack, None))
     for asked in (*pack.tables.values(), pack.formulas["level"]):
         with suppress(PackError):
@@ -151,7 +151,7 @@ def check(path, seed, other):
 
 
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
-    monkeypatch.setattr(trial_games, "_ACTIONS", ACTIONS)
+    monkeypatch.setattr("dungeonrules.tools.lint._TRIAL_ACTIONS", ACTIONS)
     monkeypatch.setattr(lookahead, "MARGIN", 0.19)
     monkeypatch.setattr(lookahead, "_EXACT_FUEL", 10_000)
     fates, faults, last = Counter(), [], None

@@ -41,6 +41,8 @@ class _LazyGroup(click.Group):
         return [*COMMANDS]  # once `cli.list` is imported, it hides the built-in `list` here
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "help":
+            return _help
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command
@@ -83,6 +85,14 @@ def cli(ctx: click.Context) -> None:
         from dungeonrules.cli.play import pick_a_game
 
         pick_a_game()
+
+
+@click.command("help")
+@click.argument("name", metavar="[COMMAND]", required=False)
+@click.pass_context
+def _help(ctx: click.Context, name: str | None) -> None:
+    """List the commands, or show how to use one."""
+    cli([name, "--help"] if name else ["--help"], prog_name=ctx.find_root().info_name)
 
 
 def main() -> None:

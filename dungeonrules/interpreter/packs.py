@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from dungeonrules.interpreter.checks import colours, drawn_maps, recursion, table_rows
+from dungeonrules.interpreter.checks import drawn_maps, recursion, table_rows
 from dungeonrules.interpreter.checks.drawn_maps import TrialBudget
 from dungeonrules.interpreter.loading.loader import load_pack
 from dungeonrules.interpreter.model.pack import Pack
@@ -15,7 +15,7 @@ PackSource = str | os.PathLike[str]
 Check = Callable[[Pack], Iterable[Problem]]
 
 # What these find is reported whenever a pack is refused. A check that only gives advice belongs in `tools/lint`.
-_CHECKS = (table_rows.check, recursion.check, colours.check)
+_CHECKS = (table_rows.check, recursion.check, drawn_maps.check_colours)
 
 
 def load(
@@ -54,7 +54,7 @@ def load_and_check(
         for check in (*_CHECKS, *extra_checks):
             problems += [problem for problem in check(loaded) if problem.code not in ignored]
     if not has_errors(problems):
-        problems += drawn_maps.check(loaded, budget or TrialBudget(), example_maps)
+        problems += drawn_maps.check_drawings(loaded, budget or TrialBudget(), example_maps)
     return loaded, sorted(set(problems))
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.ranges import Span
+from dungeonrules.interpreter.model.numbers import Span
 
 _MAX_SPANS = 250
 _MAX_PAIRS = 2_000

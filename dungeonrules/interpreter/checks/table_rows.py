@@ -7,8 +7,8 @@ from operator import add
 from dungeonrules.interpreter.checks.intervals import EMPTY, UNKNOWN, ZERO, IntervalSet, dice_totals
 from dungeonrules.interpreter.checks.range_analysis import RangeAnalysis
 from dungeonrules.interpreter.model.expressions import Operation, Operator, Roll
+from dungeonrules.interpreter.model.numbers import Span
 from dungeonrules.interpreter.model.pack import Pack, Table
-from dungeonrules.interpreter.model.ranges import Span
 from dungeonrules.interpreter.model.tree import INVALID, Constant, Expression
 from dungeonrules.problems import Code, Problem
 

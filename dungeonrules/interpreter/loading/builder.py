@@ -23,8 +23,8 @@ from dungeonrules.interpreter.loading.menus import (
 from dungeonrules.interpreter.loading.secrets import infer_face_down, mark_secrets
 from dungeonrules.interpreter.loading.sections import build_bots, build_examples, declare_maps, declare_tables
 from dungeonrules.interpreter.model import types
+from dungeonrules.interpreter.model.numbers import parse_ranges
 from dungeonrules.interpreter.model.pack import DIGEST_PART, GameSection, Origin, Pack
-from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.interpreter.model.things import WORLD, Entry
 from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode

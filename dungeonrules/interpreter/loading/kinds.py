@@ -15,9 +15,8 @@ from dungeonrules.interpreter.loading.schema import ENTRY_KEYS, HOOK, SECTIONS, 
 from dungeonrules.interpreter.loading.sections import build_policy
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import FormulaCall, Read, StatBound
-from dungeonrules.interpreter.model.numbers import SMALL_INT
+from dungeonrules.interpreter.model.numbers import SMALL_INT, parse_ranges
 from dungeonrules.interpreter.model.pack import FAMILY_SETTINGS
-from dungeonrules.interpreter.model.ranges import parse_ranges
 from dungeonrules.interpreter.model.things import (
     COMMON_FIELDS,
     Entry,

@@ -20,8 +20,8 @@ from dungeonrules.interpreter.loading.yaml_mistakes import in_quotes
 from dungeonrules.interpreter.maps import SHAPES
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import NoRepeatRoll, Roll
+from dungeonrules.interpreter.model.numbers import Span, parse_ranges
 from dungeonrules.interpreter.model.pack import Blueprint, Example, Row, Table
-from dungeonrules.interpreter.model.ranges import Span, parse_ranges
 from dungeonrules.interpreter.model.things import DIRECTIONS, Entry, Policy, Preference
 from dungeonrules.interpreter.model.tree import INVALID, Formula, Rule, Variable
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode

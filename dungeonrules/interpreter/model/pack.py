@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.model.numbers import Number
-from dungeonrules.interpreter.model.ranges import Span
+from dungeonrules.interpreter.model.numbers import Number, Span
 from dungeonrules.interpreter.model.things import Entry, Family, Kind, Policy, Stat
 from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Rule
 from dungeonrules.interpreter.model.types import NUMBER, STAT, Type

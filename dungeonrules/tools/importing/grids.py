@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from dungeonrules.interpreter.model.ranges import Span, parse_ranges
+from dungeonrules.interpreter.model.numbers import Span, parse_ranges
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem
 
 # Marks. Each is set between Unicode's noncharacters, so that cells can be cut and joined as ordinary strings.

@@ -1,15 +1,20 @@
 """Lint: the checks that loading makes, then advice, trial games, and the same again for each variant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.checks.drawn_maps import TrialBudget
+from dungeonrules.interpreter.engine.bots import new_runtime, play_actions
+from dungeonrules.interpreter.engine.execution import turns
+from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.view import view
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.packs import PackSource, has_errors, load_and_check
-from dungeonrules.problems import Code, Position, Problem
-from dungeonrules.tools.lint import hooks, pitfalls, trial_games, unused
+from dungeonrules.problems import Code, PackError, Position, Problem
+from dungeonrules.quoting import for_shell
+from dungeonrules.tools.lint import hooks, pitfalls, unused
 
 # To add a check, write a function that takes a `Pack` and yields a `Problem` for each warning, and list it here. Most
 # belong in `pitfalls.py`, whose first check is a short example. A new `Code` needs an entry in docs/lint.md.
@@ -62,7 +67,7 @@ def _lint_once(
     loaded, problems = load_and_check(pack, variants, settings, CHECKS, budget, example_maps=play)
     if loaded is None or not play or has_errors(problems):
         return loaded, problems
-    in_play = set(trial_games.play_trial_games(loaded, budget))
+    in_play = set(play_trial_games(loaded, budget))
     confirmed = {(problem.at, problem.code) for problem in in_play}  # a warning there would say the same again
     return loaded, sorted(in_play | {problem for problem in problems if (problem.at, problem.code) not in confirmed})
 
@@ -73,3 +78,36 @@ def _unchecked_warning(pack: PackSource, variants: list[str]) -> Problem:
         f"Checking variants stopped at the limit of {limits.LINT_VARIANT_FUEL:,} steps, before `{variants[0]}`{rest}."
     )
     return Problem(Position(str(pack)), Code.LIMIT, message, "Check each with `--variant NAME`.", "warning")
+
+
+# Short games at random find what shows only in play, such as a panel that reads an enemy too early.
+_TRIAL_GAMES = 3
+_TRIAL_ACTIONS = 60  # in each game
+
+
+def play_trial_games(pack: Pack, budget: TrialBudget) -> Iterator[Problem]:
+    """Yield the problems of the first trial game that fails, each with the command that plays that game again."""
+    for seed in range(1, _TRIAL_GAMES + 1):
+        if not pack.menus or budget.left < 0:
+            return
+        try:
+            _play_trial_game(new_runtime(pack, seed, "random", narrating=True), budget)
+        except PackError as error:
+            budget.charge_for_failure(error)
+            variants = "".join(f" --variant {for_shell(variant)}" for variant in pack.origin.variants)
+            replay = f"A trial game met this; `play{variants} --bot random --seed {seed}` shows how."
+            yield from (replace(problem, fix=f"{problem.fix} {replay}") for problem in error.problems)
+            return
+
+
+def _play_trial_game(runtime: Runtime, budget: TrialBudget) -> None:
+    for _ in play_actions(runtime, runtime.pack.game.players[0], _TRIAL_ACTIONS):
+        if runtime.narrator.warnings:
+            raise PackError(*runtime.narrator.warnings)
+        budget.charge(runtime.fuel, runtime.for_display.fuel)
+        budget.left -= costs.LINT_EVENT * len(runtime.narrator.events)
+        if turns.game_result(runtime) or runtime.world.turns % 10 == 0:
+            view(runtime)
+            budget.charge(runtime.for_display.fuel)
+        if budget.left < 0:
+            return

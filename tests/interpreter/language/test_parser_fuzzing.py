@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dungeonrules import PackError
 from dungeonrules.interpreter.checks.range_analysis import RangeAnalysis
-from dungeonrules.interpreter.model.ranges import parse_ranges
+from dungeonrules.interpreter.model.numbers import parse_ranges
 from dungeonrules.problems import Position
 from dungeonrules.tools.lint import lint
 from dungeonrules.tools.odds.rolling import NO_PACK, parse_roll, roll

@@ -19,7 +19,7 @@ from support.paths import ROOT
 from dungeonrules import PackError, bundled
 from dungeonrules.interpreter.language.parser import parse
 from dungeonrules.interpreter.loading import files
-from dungeonrules.interpreter.model.ranges import parse_ranges
+from dungeonrules.interpreter.model.numbers import parse_ranges
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.packs import has_errors
 from dungeonrules.problems import NOWHERE

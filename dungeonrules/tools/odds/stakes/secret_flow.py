@@ -13,8 +13,8 @@ from dungeonrules.interpreter.language.verbs.piles import Draw
 from dungeonrules.interpreter.language.verbs.questions import Choose
 from dungeonrules.interpreter.language.verbs.stats import Change
 from dungeonrules.interpreter.language.verbs.story import End
+from dungeonrules.interpreter.loading.secrets import DependencyTracer
 from dungeonrules.interpreter.model import steps
-from dungeonrules.interpreter.model.dataflow import DependencyTracer
 from dungeonrules.interpreter.model.expressions import BuiltinName, Call, Contents, Index, Local, Read, TableRoll
 from dungeonrules.interpreter.model.pack import Action, Pack
 from dungeonrules.interpreter.model.tree import ME, Expression, Node, Rule, Step, Variable
