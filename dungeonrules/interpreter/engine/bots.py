@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.execution import turns
-from dungeonrules.interpreter.engine.execution.forks import fork, try_action
+from dungeonrules.interpreter.engine.execution.forks import fork
 from dungeonrules.interpreter.engine.execution.map_building import build_map
 from dungeonrules.interpreter.engine.execution.menus import menu_for, offers_named
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.execution.turns import actor_for
+from dungeonrules.interpreter.engine.execution.turns import actor_for, try_action
 from dungeonrules.interpreter.engine.runtime import Offer, Offers, Runtime
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack
 from dungeonrules.interpreter.model.things import Kind, Policy, Thing
@@ -93,7 +93,7 @@ class _Search:
             actor = actor_for(runtime, me, menu) if menu else me
             for name, number, offer in self._moves(runtime, actor, menu) if menu else ():
                 assert menu
-                try_action(runtime, actor, menu, offer, check_ends=True)
+                try_action(runtime, actor, menu, offer, then_ends=True)
                 spent += max(fuel.map_overrun, 0)
                 spent += fuel.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:

@@ -11,8 +11,7 @@ from typing import Any
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import generated
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import FunctionBuilder
-from dungeonrules.interpreter.engine.compiler.checks import as_argument, is_free
+from dungeonrules.interpreter.engine.compiler.builder import FunctionBuilder, as_argument, is_free
 from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler, SlowPath
 from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
 from dungeonrules.interpreter.engine.execution.menus import LegalActions

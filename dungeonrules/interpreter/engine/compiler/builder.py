@@ -1,12 +1,32 @@
-"""The identifiers of one compiled function. All come from counters, and none from a pack's words."""
+"""The parts of one compiled function: its identifiers, its charges of fuel, and its checks of type and size.
+
+All identifiers come from counters, and none from a pack's words.
+"""
 
 import ast
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
+from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.model.tree import ME, Compilable, Variable
+from dungeonrules.interpreter.engine.execution import operators
+from dungeonrules.interpreter.engine.execution.values import check_type
+from dungeonrules.interpreter.model.expressions import (
+    BuiltinName,
+    Conditional,
+    FormulaCall,
+    Local,
+    Operation,
+    Operator,
+    Read,
+    Roll,
+)
+from dungeonrules.interpreter.model.numbers import SMALL_INT
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.things import Thing
+from dungeonrules.interpreter.model.tree import ME, Compilable, Constant, Expression, Formula, Node, Variable
+from dungeonrules.interpreter.model.types import LIST, Type
 from dungeonrules.interpreter.state.fuel import out_of_fuel_error
 from dungeonrules.problems import Position
 
@@ -92,3 +112,63 @@ class FunctionBuilder:
         local_names = self.assignable[self._parameter_count :] if self.checks_unset else []
         declarations = [py.assign(py.name(name), self.constant(UNSET)) for name in local_names]
         return ast.Module([py.function_def(py.FUNCTION_NAME, parameters, [*declarations, body])], [])
+
+
+def is_free(formula: Formula, pack: Pack) -> bool:
+    """Whether a formula is so short, and calls so little, that its caller has paid enough for it."""
+
+    def costs_more(part: Node) -> bool:
+        if isinstance(part, FormulaCall):
+            return not part.is_constant and not (part.inline_size and is_free(part.formula, pack))
+        if isinstance(part, Read):
+            return part.name in pack.bonus_stats or part.name in pack.varying_fields
+        return not isinstance(part, Constant | Local | BuiltinName | Operation | Conditional | Roll)
+
+    return formula.size <= costs.FREE_FORMULA_SIZE and not any(map(costs_more, formula.tree.walk()))
+
+
+def may_grow(expression: Expression) -> bool:
+    """Whether an expression has a sum in it, which is held to the limit of size only where it is stored or passed."""
+    if expression.is_constant or expression.type.name not in ("number", "any"):
+        return False
+    return any(
+        part.operator in (Operator.ADD, Operator.SUBTRACT)
+        if isinstance(part, Operation)
+        else isinstance(part, FormulaCall)
+        for part in expression.walk()
+    )
+
+
+_USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
+
+
+def with_type_check(fn: FunctionBuilder, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
+    """Return the value, checked in play. A value of the usual class passes without a call."""
+    first, again = fn.reuse(value)
+    if want.name == "thing":
+        is_usual = fn.call(isinstance, first, Thing)
+    elif want.name in _USUAL_CLASS or want == LIST:
+        is_usual = fn.has_class(first, _USUAL_CLASS.get(want.name, tuple))
+    else:
+        return fn.call(check_type, RUNTIME, value, expression)
+    return py.if_else(is_usual, again, fn.call(check_type, RUNTIME, again, expression))
+
+
+def normalised(fn: FunctionBuilder, number: ast.expr, at: Position) -> ast.expr:
+    """Return the number, held to the limit of size and made an `int` if it is whole."""
+    first, again = fn.reuse(number)
+    is_small = py.and_(fn.has_class(first, int), py.between(py.literal(-SMALL_INT), again, py.literal(SMALL_INT)))
+    return py.if_else(is_small, again, fn.call(operators.normalise_if_number, again, at))
+
+
+def as_stored(fn: FunctionBuilder, expression: Expression, value: ast.expr) -> ast.expr:
+    """Return the value, fit to be kept in a stat or a list."""
+    return normalised(fn, value, expression.at) if may_grow(expression) else value
+
+
+def as_argument(fn: FunctionBuilder, expression: Expression, value: ast.expr) -> ast.expr:
+    """Return the value, fit to be passed or returned. Calls do not nest deeply enough for an `int` to grow costly."""
+    if not may_grow(expression):
+        return value
+    first, again = fn.reuse(value)
+    return py.if_else(fn.has_class(first, int), again, fn.call(operators.normalise_if_number, again, expression.at))

@@ -9,8 +9,17 @@ from math import floor
 from typing import Any
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME, UNSET, FunctionBuilder
-from dungeonrules.interpreter.engine.compiler.checks import as_argument, as_stored, normalised, with_type_check
+from dungeonrules.interpreter.engine.compiler.builder import (
+    ACTOR,
+    FRAME,
+    RUNTIME,
+    UNSET,
+    FunctionBuilder,
+    as_argument,
+    as_stored,
+    normalised,
+    with_type_check,
+)
 from dungeonrules.interpreter.engine.compiler.members import FAST_PATH_ERRORS, MemberCompiler
 from dungeonrules.interpreter.engine.execution import operators, rolls
 from dungeonrules.interpreter.engine.execution.values import fill_template
@@ -204,7 +213,7 @@ class ExpressionCompiler:
             case tree.Text():
                 return self.fn.call(fill_template, RUNTIME, expression, *map(self.value, parts))
             case tree.NoRepeatRoll():
-                return self.fn.call(operators.roll_without_repeats, RUNTIME, expression)
+                return self.fn.call(rolls.roll_without_repeats, RUNTIME, expression)
             case tree.Roll():
                 return self._roll(expression)
             case tree.Faces(parts=(tree.Roll() as roll,)):
@@ -361,7 +370,7 @@ class ExpressionCompiler:
         )
 
     def _faces(self, roll: tree.Roll) -> ast.expr:
-        throw = rolls.roll_faces if self._roll_mode is _RollMode.TRACED else operators.roll_faces_silently
+        throw = rolls.roll_faces if self._roll_mode is _RollMode.TRACED else rolls.roll_faces_silently
         return self.fn.call(lists.faces, self.fn.call(throw, RUNTIME, self._dice_of(roll), roll.at))
 
     def _roll(self, roll: tree.Roll) -> ast.expr:

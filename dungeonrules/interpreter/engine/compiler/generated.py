@@ -4,8 +4,7 @@ import ast
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
-from dungeonrules.interpreter.engine.compiler.checks import as_stored
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME, as_stored
 from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler
 from dungeonrules.interpreter.engine.execution import policies
 from dungeonrules.interpreter.engine.execution.menus import LegalActions, charge_for_options, check_length

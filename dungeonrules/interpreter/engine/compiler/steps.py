@@ -4,8 +4,10 @@ import ast
 from collections.abc import Callable, Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME
-from dungeonrules.interpreter.engine.compiler.checks import (
+from dungeonrules.interpreter.engine.compiler.builder import (
+    ACTOR,
+    FRAME,
+    RUNTIME,
     as_argument,
     as_stored,
     is_free,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from dungeonrules import costs, limits
-from dungeonrules.interpreter.engine.execution import map_building, map_growth, stats, things, turns
+from dungeonrules.interpreter.engine.execution import map_building, stats, things, turns
 from dungeonrules.interpreter.engine.execution.menus import item_id
 from dungeonrules.interpreter.engine.execution.rolls import roll_row
 from dungeonrules.interpreter.engine.execution.stats import write
@@ -140,8 +140,8 @@ def move(runtime: Runtime, me: Thing, step: Move, what: Any, where: Any) -> None
 def enter(runtime: Runtime, me: Thing, step: Enter, what: Any, where: Any) -> None:
     """Move a thing. A player or a member of a party who enters an unknown place rolls it."""
     explores = type(what) is Thing and (what.seat or what.kind in runtime.pack.member_kinds)
-    if explores and isinstance(where, Place) and map_growth.is_unknown(runtime, where):
-        map_growth.enter(runtime, me, what, where, step.at)
+    if explores and isinstance(where, Place) and map_building.is_unknown(runtime, where):
+        map_building.enter(runtime, me, what, where, step.at)
     else:
         move(runtime, me, step, what, where)
 
@@ -150,7 +150,7 @@ def reveal(runtime: Runtime, me: Thing, step: Reveal, what: Any) -> None:
     named = what if isinstance(what, tuple) else (what,)
     runtime.fuel.spend(2 * len(named), step.at)
     places = [place_of(require_thing(each, step.at)) for each in named if each is not None]
-    map_growth.reveal(runtime, me, filter(None, places), step.at)
+    map_building.reveal(runtime, me, filter(None, places), step.at)
 
 
 def remove(runtime: Runtime, me: Thing, step: Remove, what: Any) -> None:

@@ -8,8 +8,7 @@ from typing import Any, NoReturn
 from dungeonrules import limits
 from dungeonrules.interpreter.engine.execution.values import missing_member_error, not_a_thing_error
 from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import Contents, Local, NoRepeatRoll, StatBound
+from dungeonrules.interpreter.model.expressions import Contents, Local, StatBound
 from dungeonrules.interpreter.model.numbers import Number, normalise, require_integer, text_length
 from dungeonrules.interpreter.model.things import Kind, Thing, equals, same_entry
 from dungeonrules.interpreter.state.fuel import out_of_fuel_error
@@ -38,25 +37,6 @@ def stat_bound(runtime: Runtime, thing: Any, asked: StatBound) -> Any:
         message = f"The `{asked.name}` of `{thing.entry.id}` has no `{asked.end}`."
         raise pack_error(asked.at, Code.NO_VALUE, message, f"Give it one, under the {thing.kind.name}.")
     return formula.run(runtime, thing, thing)
-
-
-def roll_faces_silently(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
-    return dice.kept(dice.throw(runtime.chance.pick))
-
-
-def roll_without_repeats(runtime: Runtime, roll: NoRepeatRoll) -> int:
-    """Roll a face that has not come up yet. When all have, they start again, but not with the last."""
-    world, table = runtime.world, roll.table
-    runtime.fuel.spend(len(world.used) + roll.dice.sides, roll.at)
-    kept, used = world.used, [face for name, face in world.used if name == table]
-    left = sorted(set(roll.dice.faces).difference(used))
-    if not left:
-        kept = tuple(pair for pair in kept if pair[0] != table)
-        left = [face for face in roll.dice.faces if face != used[-1]] or [1]
-    face = runtime.chance.pick(left)
-    if not runtime.is_bot_thinking:
-        world.set(world, "used", (*kept, (table, face)))
-    return face
 
 
 def here_for(runtime: Runtime, me: Thing) -> Thing | None:

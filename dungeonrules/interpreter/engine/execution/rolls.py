@@ -1,10 +1,11 @@
-"""Rolling dice in the open, and rolling on tables."""
+"""Rolling dice, and rolling on tables."""
 
 from itertools import count
 from typing import Any
 
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.dice import Dice
+from dungeonrules.interpreter.model.expressions import NoRepeatRoll
 from dungeonrules.interpreter.model.numbers import Number, require_integer
 from dungeonrules.interpreter.model.pack import Row, Table
 from dungeonrules.interpreter.model.things import Thing
@@ -63,3 +64,22 @@ def roll_value(runtime: Runtime, me: Thing, table: Table) -> Any:
 
 def look_up(runtime: Runtime, me: Thing, table: Table, number: Number, at: Position) -> Any:
     return table.row_for(number, at).result.run(runtime, me)
+
+
+def roll_faces_silently(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
+    return dice.kept(dice.throw(runtime.chance.pick))
+
+
+def roll_without_repeats(runtime: Runtime, roll: NoRepeatRoll) -> int:
+    """Roll a face that has not come up yet. When all have, they start again, but not with the last."""
+    world, table = runtime.world, roll.table
+    runtime.fuel.spend(len(world.used) + roll.dice.sides, roll.at)
+    kept, used = world.used, [face for name, face in world.used if name == table]
+    left = sorted(set(roll.dice.faces).difference(used))
+    if not left:
+        kept = tuple(pair for pair in kept if pair[0] != table)
+        left = [face for face in roll.dice.faces if face != used[-1]] or [1]
+    face = runtime.chance.pick(left)
+    if not runtime.is_bot_thinking:
+        world.set(world, "used", (*kept, (table, face)))
+    return face

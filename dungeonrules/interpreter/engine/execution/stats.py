@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from dungeonrules.interpreter.engine.execution import hooks
-from dungeonrules.interpreter.engine.execution.masking import Masked
+from dungeonrules.interpreter.engine.execution.forks import Masked
 from dungeonrules.interpreter.engine.execution.values import (
     clamp,
     display_name,

@@ -260,3 +260,13 @@ def after_member(runtime: Runtime, member: Thing, menu: Menu) -> None:
         world.set(world, "acted", ())
         if not world.is_out(player):
             menu.then.run(runtime, player)
+
+
+def try_action(runtime: Runtime, me: Thing, menu: Menu, offer: Offer, then_ends: bool) -> None:
+    """Take an action in a fork, without passing the turn or refilling the fuel."""
+    try:
+        run_action(runtime, me, menu, offer)
+        if then_ends:
+            check_ends(runtime)
+    except GameOver:
+        pass

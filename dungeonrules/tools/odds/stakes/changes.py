@@ -9,7 +9,7 @@ from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.engine.execution.masking import Masked, SecretRead
+from dungeonrules.interpreter.engine.execution.forks import Masked, SecretRead
 from dungeonrules.interpreter.engine.execution.values import with_bonuses
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.graphs import breadth_first

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.checks.sites import sites
-from dungeonrules.interpreter.engine.execution.masking import SecretRead, mask_secrets
+from dungeonrules.interpreter.engine.execution.forks import SecretRead, mask_secrets
 from dungeonrules.interpreter.engine.game import Game, Rollout
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
 from dungeonrules.interpreter.language.verbs.questions import Ask

@@ -16,7 +16,7 @@ from itertools import accumulate
 from random import Random
 from typing import Generic, TypeVar
 
-from dungeonrules.interpreter.engine.execution.masking import Masked
+from dungeonrules.interpreter.engine.execution.forks import Masked
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.state.chance import Chance

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
-from dungeonrules.interpreter.engine.execution.masking import SecretRead
+from dungeonrules.interpreter.engine.execution.forks import SecretRead
 from dungeonrules.interpreter.engine.execution.menus import unique_ids
 from dungeonrules.interpreter.engine.execution.values import display_name
 from dungeonrules.interpreter.engine.runtime import Runtime

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine import view
-from dungeonrules.interpreter.engine.execution.forks import fork, try_action
-from dungeonrules.interpreter.engine.execution.masking import SecretRead, mask_secrets
+from dungeonrules.interpreter.engine.execution.forks import SecretRead, fork, mask_secrets
+from dungeonrules.interpreter.engine.execution.turns import try_action
 from dungeonrules.interpreter.engine.execution.values import format_value, name_of, read_member
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.model.expressions import Conditional, Read, Text
@@ -298,7 +298,7 @@ def add_look_ahead(own_runtime: Runtime, me: Thing, menu: Menu, options: Iterabl
         for action, facts in plain:
             dice.has_rolled = False
             with suppress(_Unpredictable, SecretRead, PackError):
-                try_action(trial, me, menu, (action, None), check_ends=True)
+                try_action(trial, me, menu, (action, None), then_ends=True)
             if (end := end_for(trial, player)) is not End.GOES_ON:
                 facts.append(("likely to be" if dice.has_rolled else "sure to be", end.name.lower()))
             for name, now in _visible_numbers(player).items():

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine import bots
-from dungeonrules.interpreter.engine.execution.masking import (
+from dungeonrules.interpreter.engine.execution.forks import (
     SecretRead,
     mask_contents,
     mask_exits,
