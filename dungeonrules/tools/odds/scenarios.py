@@ -182,9 +182,8 @@ class ScenarioRunner:
         """Play until the foes are gone, or the menu that came with them is. Return the number of actions."""
         runtime, me = self.runtime, self.me
         menu = menu_for(runtime, me)
-        foes = [
-            each for each in subjects(runtime, me) if each.holder is not me and (scenario.rule or each in arguments)
-        ]
+        others = (each for each in subjects(runtime, me) if each.holder is not me)
+        foes = [each for each in others if scenario.rule or each in arguments]
         if menu is usual_menu and not foes:
             message = "This starts no fight: it brings no other menu, and nothing new on the screen."
             fix = 'Name the rule that starts one, as in `odds "meet(wolf)" --fight`.'

@@ -44,9 +44,8 @@ class Change(NamedTuple):
 
 def stats_read_by(parts: Sequence[Node]) -> set[Stat]:
     """Return the stats that these parts read, themselves or through formulas."""
-    used = breadth_first(
-        (each for part in parts if isinstance(part, Expression) for each in part.uses()), methodcaller("uses")
-    )
+    direct = (each for part in parts if isinstance(part, Expression) for each in part.uses())
+    used = breadth_first(direct, methodcaller("uses"))
     inner = (part for each in used if isinstance(each, Formula) for part in each.tree.walk())
     return {stat for part in (*parts, *inner) if isinstance(part, Read) for stat in part.stats}
 

@@ -57,9 +57,10 @@ class Agent(Bot):
         own_runtime = self._thinking_runtime(runtime)
         self._last_answer = []
         listed = flatten_offers(offered)
-        options = []
+        options, actions = [], []
         for action, item in listed:
             facts: list[Fact] = [(menu.name, action.id), ("action", action.id)]
+            actions.append((action, facts))
             # What stands behind a label of the pack's own may be a secret.
             if not action.items or (action.label.constant != "" and runtime.pack.reveals_secret(action.items.tree)):
                 options.append(Candidate(facts))
@@ -72,9 +73,7 @@ class Agent(Bot):
             if action.gives_up:
                 facts.append(GIVES_UP)
         if len(listed) > 1:
-            add_look_ahead(
-                own_runtime, me, menu, [(offer[0], each.facts) for offer, each in zip(listed, options, strict=True)]
-            )
+            add_look_ahead(own_runtime, me, menu, actions)
         chosen = listed[self._decide(runtime, me, menu.name, options, [("offered", action.id) for action in offered])]
         if runtime.narrator.narrating:
             self.tell_action(runtime, me, menu, offered, chosen)
@@ -82,8 +81,10 @@ class Agent(Bot):
 
     def choice(self, runtime: Runtime, me: Thing, topic: str, choices: Sequence[Choice], at: Position) -> Choice:
         self._thinking_runtime(runtime)
-        options = [Candidate([], None if choice.label else choice.value) for choice in choices]
-        for choice, (facts, _) in zip(choices, options, strict=True):
+        options = []
+        for choice in choices:
+            facts: list[Fact] = []
+            options.append(Candidate(facts, None if choice.label else choice.value))
             if choice.label:
                 facts.append(("branch", choice.id))
                 self._observation.add_text(facts, choice.id, choice.label)

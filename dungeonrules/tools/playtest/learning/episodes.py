@@ -119,9 +119,9 @@ class TrainingAgent(Agent):
     def score(self, player: Thing) -> float:
         """Return the player's score, for the reward. It has no part in a choice, since it may read a secret."""
         assert self.own_runtime
-        score = self.own_runtime.pack.game.score
-        with suppress(PackError):
-            return float(max(-_MAX_SCORE, min(_MAX_SCORE, score.run(self.own_runtime, player)))) if score else 0.0
+        if score := self.own_runtime.pack.game.score:
+            with suppress(PackError):
+                return float(max(-_MAX_SCORE, min(_MAX_SCORE, score.run(self.own_runtime, player))))
         return 0.0
 
 
@@ -205,7 +205,7 @@ def play_batch(config: SimulationConfig, weights: Weights, exploration: Explorat
         offered += agent.offered
         option_types += len(agent.offered)
         results.append(result_of(summary, agent.decisions))
-        for episode, own in _episodes(agent, _last_that_fit(agent.decisions, options_left), summary):
+        for episode, own in _episodes(agent, summary, options_left):
             options_left -= sum(len(decision.options) for decision in own)
             episodes.append(episode)
             kept += own
@@ -220,19 +220,11 @@ def _gradient_rows(decisions: list[Decision], encoder: FeatureEncoder) -> Sparse
     return options._replace(amounts=options.amounts * weights, lengths=lengths)
 
 
-def _last_that_fit(decisions: list[Decision], options_left: int) -> list[Decision]:
-    """Return the last decisions, as many as have at most `options_left` options in all."""
-    options = np.cumsum([len(decision.options) for decision in reversed(decisions)])
-    return decisions[np.count_nonzero(options > options_left) :]
-
-
-def _episodes(
-    agent: TrainingAgent, decisions: list[Decision], summary: GameSummary
-) -> Iterator[tuple[Episode, list[Decision]]]:
-    """Yield the episode of each seat, with its decisions."""
-    if (own_runtime := agent.own_runtime) is None:
-        return
-    for seated in own_runtime.world.seated:
+def _episodes(agent: TrainingAgent, summary: GameSummary, max_options: int) -> Iterator[tuple[Episode, list[Decision]]]:
+    """Yield the episode of each seat, with its decisions. Only the last are kept, up to `max_options` in all."""
+    options = np.cumsum([len(decision.options) for decision in reversed(agent.decisions)])
+    decisions = agent.decisions[np.count_nonzero(options > max_options) :]
+    for seated in agent.own_runtime.world.seated if agent.own_runtime else ():
         if own := [decision for decision in decisions if decision.seat == seated.seat]:
             outcome = "loss" if summary.outcome == "win" and summary.seat != seated.seat else summary.outcome
             yield Episode([each.timestep for each in own], outcome, agent.score(seated)), own

@@ -15,8 +15,7 @@ from dungeonrules.tools.playtest.learning.cache import Model
 
 
 class _HintFound(Exception):
-    def __init__(self, answer: str | int) -> None:
-        self.answer = answer
+    """Ends the replay. Its argument is the agent's answer."""
 
 
 class _HintTape(Tape):
@@ -61,5 +60,6 @@ def hint(game: Game, model: Model) -> str | int:
     try:
         game.replay_action(_HintTape(model.bot_for(0)))
     except _HintFound as found:
-        return found.answer
+        answer: str | int = found.args[0]
+        return answer
     raise AssertionError("the action ended without asking")

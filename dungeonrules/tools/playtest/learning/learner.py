@@ -94,9 +94,7 @@ class _FeatureScales:
 
 def _shaping_rewards(episodes: Sequence[Episode]) -> Array:
     """Return for each decision a penalty if it led in a circle, and a bonus if its option was nearly ruled out."""
-    loops = np.concatenate(
-        [[*(timestep.is_repeat for timestep in episode.timesteps[1:]), False] for episode in episodes]
-    )
+    loops = np.concatenate([[*(each.is_repeat for each in episode.timesteps[1:]), False] for episode in episodes])
     gaps = np.array([timestep.gap for episode in episodes for timestep in episode.timesteps])
     rewards: Array = _GAP_BONUS * np.clip(gaps - _MAX_GAP, 0, 4 * _MAX_GAP) - _LOOP_PENALTY * loops
     return rewards

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.maps import shown_places
 from dungeonrules.interpreter.maps.shape import is_mapped, unknown_entry
+from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import BEARINGS, DIRECTION_KIND, Place, Thing
 from dungeonrules.tools.playtest.learning.observation import Observation
 from dungeonrules.tools.playtest.learning.policy import BIAS, Fact
@@ -25,7 +26,7 @@ class MapFeatures:
     """Follows one game from place to place, and describes where the player is and where each option leads."""
 
     def __init__(self, own_runtime: Runtime, observation: Observation) -> None:
-        self._thinking_runtime, self._observation = own_runtime, observation
+        self._runtime, self._observation = own_runtime, observation
         self._visits: Counter[Thing | None] = Counter()
         self._departures: Counter[tuple[Thing | None, Move]] = Counter()
         self.last_move: Move = BIAS, None  # the last option, which may lead somewhere
@@ -46,30 +47,27 @@ class MapFeatures:
 
     def add_state(self, facts: list[Fact], me: Thing) -> None:
         """Note where the player is, and add the facts of that place. Call it before `add_option`."""
-        world = self._thinking_runtime.world
+        world, pack = self._runtime.world, self._runtime.pack
         here = me.holder if isinstance(me.holder, Place) else world.player.holder
         if self._here is None:  # a hint may be asked for halfway through a game
             self._visits.update(place for place in world.map.contents if place is not here and _was_visited(place))
         self.is_going_in_circles = here is not self._here and self._visits[here] >= _MANY_VISITS
         if here is not self._here:
-            self._learn_stride(here)
+            if here in (line := self._line(self.last_move[1], _MAX_STRIDE)):
+                key = _stride_key(self.last_move)
+                self._strides[key] = max(self._strides.get(key, 1), line.index(here) + 1)
             self._departures[self._here, self.last_move] += 1
             self._came_from, self._here = self._here, here
             self._visits[here] += 1
-        blueprint = self._thinking_runtime.pack.maps.get(world.map.blueprint)
-        if (
-            not isinstance(here, Place)
-            or not blueprint
-            or blueprint.shown == "never"
-            or self._thinking_runtime.pack.game.secret
-        ):
+        blueprint = pack.maps.get(world.map.blueprint)
+        if not isinstance(here, Place) or not blueprint or blueprint.shown == "never" or pack.game.secret:
             self._distances, self._ways = {}, {}
             return
         is_all_shown = blueprint.shown == "always" and unknown_entry(blueprint) is None
         shown = self._shown if is_all_shown and here in self._shown else shown_places(blueprint, world.map)
         if shown is not self._shown and (world.map.contents, shown) != self._map_version:
             self._map_version, self._shown = (world.map.contents, shown), shown
-            self._index_map()
+            self._index_map(blueprint)
         self._landmark_places = self._find_landmarks(me)
         self._distances = {name: self._distances_to(tuple(places)) for name, places in self._landmark_places.items()}
         facts += self._distance_facts("steps to", here)
@@ -79,12 +77,6 @@ class MapFeatures:
 
     def _distance_facts(self, where: str, place: Place) -> list[Fact]:
         return [(where, name, steps[place] + 1) for name, steps in self._distances.items() if place in steps]
-
-    def _learn_stride(self, there: Thing | None) -> None:
-        line = self._line(self.last_move[1], _MAX_STRIDE)
-        if there in line:
-            key = _stride_key(self.last_move)
-            self._strides[key] = max(self._strides.get(key, 1), line.index(there) + 1)
 
     def _line(self, way: object, length: int) -> list[Place]:
         """Return the places straight ahead, if `way` is a direction."""
@@ -115,10 +107,9 @@ class MapFeatures:
         names = (name for name, distances in self._distances.items() if distances.get(here) and name != _UNEXPLORED)
         return {name: len(self._landmark_places[name]) ** -2 for name in names}
 
-    def _index_map(self) -> None:
-        world = self._thinking_runtime.world
-        unknown = unknown_entry(self._thinking_runtime.pack.maps[world.map.blueprint])
-        places = [each for each in world.map.contents if isinstance(each, Place)]
+    def _index_map(self, blueprint: Blueprint) -> None:
+        unknown = unknown_entry(blueprint)
+        places = [each for each in self._runtime.world.map.contents if isinstance(each, Place)]
         self._places = [place for place in places if place in self._shown]
         self._goals = [each for each in places if is_mapped(each) and each.entry is not unknown]
         self._ways, self._distance_cache = {}, {}
@@ -151,7 +142,7 @@ class MapFeatures:
     def _has_a_symbol(self, thing: Thing) -> bool:
         if "symbol" in thing.entry.constants:
             return bool(thing.entry.constants["symbol"])
-        return bool(self._observation.field(thing, "symbol"))
+        return bool(self._observation.read(thing, "symbol"))
 
     def _distances_to(self, goals: tuple[Place, ...]) -> dict[Place, int]:
         """Return each place's distance to the nearest of the goals, by breadth-first search."""
@@ -164,7 +155,7 @@ class MapFeatures:
                     if source not in distances:
                         distances[source] = further
                         queue.append(source)
-            self._thinking_runtime.fuel.left -= len(queue)
+            self._runtime.fuel.left -= len(queue)
         return distances
 
     def _nearest_goal(self, here: Place) -> Place | None:
@@ -176,7 +167,11 @@ class MapFeatures:
         if not isinstance(item, Thing) or not isinstance(here, Place) or here not in self._ways:
             return
         if item.kind is DIRECTION_KIND:
-            self._add_way(facts, here, item)
+            if goal := self._nearest_goal(here):
+                facts.append(("way", "towards the goal", round(2 * _alignment(here, item.entry.id, goal))))
+            facts.append(("way", "open", len(self._line(item, _MAX_LOOK_AHEAD))))
+            if path := self._path((facts[0], item)):
+                self._add_destination(facts, here, path)
         elif isinstance(item, Place):
             self._add_destination(facts, here, [item])
             facts += self._distance_facts("from there", item)
@@ -198,13 +193,6 @@ class MapFeatures:
         It outgrows any logit, so that pacing about for treasure comes to an end.
         """
         return (self._departures[self._here, move] // _MAX_DEPARTURES) ** 3
-
-    def _add_way(self, facts: list[Fact], here: Place, way: Thing) -> None:
-        if goal := self._nearest_goal(here):
-            facts.append(("way", "towards the goal", round(2 * _alignment(here, way.entry.id, goal))))
-        facts.append(("way", "open", len(self._line(way, _MAX_LOOK_AHEAD))))
-        if path := self._path((facts[0], way)):
-            self._add_destination(facts, here, path)
 
     def _add_destination(self, facts: list[Fact], here: Place, path: list[Place]) -> None:
         there = path[-1]

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import Any, NamedTuple, NoReturn, TypeVar, cast
+from typing import Any, NamedTuple, NoReturn, cast
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine import view
@@ -29,8 +29,6 @@ from dungeonrules.tools.odds.stakes.secret_flow import secret_flow
 from dungeonrules.tools.odds.stakes.summary import End, end_for
 from dungeonrules.tools.playtest.learning.policy import Fact
 
-T = TypeVar("T")
-
 _MAX_THINGS = 60  # of one list
 _MAX_WORDS = 16  # of one text
 _MANY_ENTRIES = 8  # in a larger kind, each entry is held too seldom to show that such things are worth finding
@@ -49,14 +47,12 @@ class _Appearance(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _appearances(pack: Pack) -> dict[Entry, _Appearance]:
-    names = Counter(
-        entry.fields["name"].constant for entry in pack.entries.values() if entry.fields["name"].is_constant
-    )
+    names = {entry: entry.fields["name"] for entry in pack.entries.values()}
+    uses = Counter(name.constant for name in names.values() if name.is_constant)
     appearances = {}
-    for entry in pack.entries.values():
-        name = entry.fields["name"]
+    for entry, name in names.items():
         if name.is_constant:
-            is_disguised = names[name.constant] > 1
+            is_disguised = uses[name.constant] > 1
         else:
             is_disguised = pack.reveals_secret(name.tree) or any(type(part) is Conditional for part in name.tree.walk())
         fields = {field: value for field, value in entry.constants.items() if field not in COMMON_FIELDS}
@@ -73,9 +69,8 @@ def _computed_panel_items(pack: Pack) -> list[tuple[Panel, list[tuple[str, Formu
     def is_computed(text: Formula) -> bool:
         blanks = (blank for part in text.tree.walk() if isinstance(part, Text) for blank in part.parts)
         reveals = pack.reveals_secret(text.tree)
-        return any(
-            each.type == NUMBER and not each.is_constant and (reveals or type(each) is not Read) for each in blanks
-        )
+        numbers = (each for each in blanks if each.type == NUMBER and not each.is_constant)
+        return any(reveals or type(each) is not Read for each in numbers)
 
     panels = []
     for panel in pack.screen:
@@ -105,16 +100,16 @@ def _text_facts(where: str, text: str) -> tuple[Fact, ...]:
 
 
 class Observation:
-    """Describes a game in facts. `mind` is a runtime on the game's world that may not change it."""
+    """Describes a game in facts. `own_runtime` shares the game's world, and may not change it."""
 
     def __init__(self, own_runtime: Runtime) -> None:
-        self._thinking_runtime, self._pack = own_runtime, own_runtime.pack
+        self._runtime, self._pack, self._world = own_runtime, own_runtime.pack, own_runtime.world
         self._appearances = _appearances(own_runtime.pack)
         self._in_sight = own_runtime.narrator.knowledge.is_in_sight
 
     def state(self, me: Thing) -> list[Fact]:
         """Return the facts of the state: the player, and what they hold, meet and see on the panels."""
-        player = self._thinking_runtime.world.player
+        player = self._world.player
         facts: list[Fact] = []
         if me is not player:
             self._add_thing(facts, "actor", me, is_alone=True)
@@ -127,28 +122,24 @@ class Observation:
             self._add_thing(facts, "here", player.holder)
         stats = player.kind.stats
         named = [each for name, each in player.stats.items() if not (stats[name].secret or stats[name].face_down)]
-        try:
-            for other in list(subjects(self._thinking_runtime, player))[:_MAX_THINGS]:
+        with suppress(PackError):  # a player would be told of it, and play on
+            for other in list(subjects(self._runtime, player))[:_MAX_THINGS]:
                 if other.holder is not player and not any(other is each for each in named):
                     self._add_thing(facts, "met", other, is_alone=True)
             self._add_panels(facts, player)
-        except PackError:  # a player would be told of it, and play on
-            pass
         return facts
 
     def _add_panels(self, facts: list[Fact], player: Thing) -> None:
         for panel, computed in _computed_panel_items(self._pack):
-            for subject in view.panel_subjects(self._thinking_runtime, player, panel)[:_MAX_THINGS]:
+            for subject in view.panel_subjects(self._runtime, player, panel)[:_MAX_THINGS]:
                 for where, when, text in computed:
-                    if not when or when.run(self._thinking_runtime, subject):
-                        facts += _text_facts(
-                            where,
-                            format_value(self._thinking_runtime, text.run(self._thinking_runtime, subject), text.at),
-                        )
+                    if not when or when.run(self._runtime, subject):
+                        shown = text.run(self._runtime, subject)
+                        facts += _text_facts(where, format_value(self._runtime, shown, text.at))
 
     def add_text(self, facts: list[Fact], where: str, text: Callable[..., Any], *values: Any) -> None:
         try:
-            facts += _text_facts(where, str(text(self._thinking_runtime, *values)))
+            facts += _text_facts(where, str(text(self._runtime, *values)))
         except PackError:
             facts.append((where, "unreadable"))
 
@@ -157,17 +148,16 @@ class Observation:
         if isinstance(value, Thing):
             self._add_thing(facts, where, value, is_alone=True)
             if not value.entry.fields["about"].is_constant:
-                self.add_text(
-                    facts, f"{where} about", read_member, self._thinking_runtime.world.player, value, "about", NOWHERE
-                )
+                self.add_text(facts, f"{where} about", read_member, self._world.player, value, "about", NOWHERE)
         elif type(value) in _NUMBERS:
             facts += (where, "value", value), (where, f"is {value}"[:20])
         elif not isinstance(value, tuple):
             facts.append((where, str(value)[:40]))
 
-    def field(self, thing: Thing, name: str) -> Any:
+    def read(self, thing: Thing, name: str, reader: Thing | None = None) -> Any:
+        """Return a field or a stat, as the player or `reader` sees it, or None if its formula fails."""
         try:
-            return read_member(self._thinking_runtime, self._thinking_runtime.world.player, thing, name, NOWHERE)
+            return read_member(self._runtime, reader or self._world.player, thing, name, NOWHERE)
         except PackError:
             return None
 
@@ -176,12 +166,7 @@ class Observation:
         if (appearance := self._appearances.get(thing.entry)) is None:
             return thing.entry.id
         try:
-            return (
-                appearance.name
-                or name_of(self._thinking_runtime, self._thinking_runtime.world.player, thing).rstrip("0123456789 ")[
-                    :40
-                ]
-            )
+            return appearance.name or name_of(self._runtime, self._world.player, thing).rstrip("0123456789 ")[:40]
         except PackError:
             return thing.kind.name
 
@@ -203,11 +188,7 @@ class Observation:
         group = f"{where} {thing.kind.name if is_alone and not in_family else name}"
         if is_alone or in_family:
             facts += [(group, field, number) for field, number in appearance.numbers]
-        if (
-            thing.stats
-            and appearance.name
-            and (thing.holder is self._thinking_runtime.world.player or self._in_sight(thing))
-        ):
+        if thing.stats and appearance.name and (thing.holder is self._world.player or self._in_sight(thing)):
             first = len(facts)
             self._add_stats(facts, group, thing, follow=False)
             if not is_alone and not in_family:
@@ -220,7 +201,9 @@ class Observation:
             if (stat := stats[name]).secret:
                 continue
             if type(value) in _NUMBERS:
-                facts.append((where, name, self._with_bonuses(thing, name) if name in with_bonuses else value))
+                if name in with_bonuses:
+                    value = self.read(thing, name, reader=thing) or 0
+                facts.append((where, name, value))
             elif type(value) is tuple:
                 facts.append((where, name, len(value)))
                 for each in value[:_MAX_THINGS] if follow and not stat.face_down else ():
@@ -235,12 +218,6 @@ class Observation:
                     self._add_thing(facts, name, value, is_alone=True)
             else:
                 facts.append((where, name if value is True else f"{name} {value}"[:40]))
-
-    def _with_bonuses(self, thing: Thing, name: str) -> Any:
-        try:
-            return read_member(self._thinking_runtime, thing, thing, name, NOWHERE)
-        except PackError:
-            return 0
 
 
 class _Unpredictable(Exception):
@@ -262,16 +239,10 @@ class _MedianChance(Chance):
     def below(self, count: int) -> int:
         return 0 if count == 1 else self.choice()
 
-    def weighted(self, weights: Sequence[Number]) -> int:
+    def choice(self, *question: Any, **named: Any) -> NoReturn:
         raise _Unpredictable
 
-    def shuffled(self, items: Iterable[T]) -> list[T]:
-        raise _Unpredictable
-
-    def choice(self, *question: object) -> NoReturn:
-        raise _Unpredictable
-
-    action = number = face = choice
+    action = number = face = weighted = shuffled = choice
 
 
 def add_look_ahead(own_runtime: Runtime, me: Thing, menu: Menu, options: Iterable[tuple[Action, list[Fact]]]) -> None:

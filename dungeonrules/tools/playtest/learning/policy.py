@@ -94,7 +94,7 @@ class Weights:
         return Weights(list(later.state_features), list(later.option_features), policy, later.value_weights.copy())
 
 
-def _weight_indices(encoder: FeatureEncoder, names: list[str]) -> np.ndarray:
+def _weight_indices(encoder: FeatureEncoder, names: list[str]) -> Array:
     """Return each encoded feature's index among the names. Any other feature gets the index just after them."""
     numbers = [encoder.number(name) for name in names]
     indices = np.full(len(encoder.numbers) + 1, len(names))
