@@ -1,6 +1,6 @@
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import click
@@ -15,8 +15,9 @@ from dungeonrules.cli.options import (
     print_json,
     seed_type,
 )
+from dungeonrules.console.lines import Lines
 from dungeonrules.console.reports.progress import games_bar, with_practice
-from dungeonrules.console.reports.simulate import WORKER_KILLED, Lines, print_simulation, sweep_table
+from dungeonrules.console.reports.simulate import WORKER_KILLED, print_simulation, sweep_table
 from dungeonrules.interpreter import packs
 from dungeonrules.interpreter.loading.settings import SettingTarget, find_setting
 from dungeonrules.interpreter.model.pack import Origin, Pack
@@ -27,6 +28,7 @@ from dungeonrules.tools.playtest.simulation.tally import Json, comparison_json, 
 from dungeonrules.tools.playtest.simulation.workers import available_cores
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
 
+GAMES_TYPE = click.IntRange(1, limits.SIMULATED_GAMES)
 _SWEEP_USAGE = (
     f"give a name and up to {limits.SWEEP_VALUES} values, such as health=10,20,30 or health=10..30 or health=10..30..5."
 )
@@ -102,9 +104,7 @@ def _is_a_bad_range(part: str) -> bool:
 @click.command("simulate")
 @click.argument("pack")
 @pack_options
-@click.option(
-    "--games", type=click.IntRange(1, limits.SIMULATED_GAMES), metavar="N", default=1000, help="How many to play."
-)
+@click.option("--games", type=GAMES_TYPE, metavar="N", default=1000, help="How many to play.")
 @click.option(
     "--bot", "bots", multiple=True, metavar="NAME", help="Who plays, if not the first bot. Repeat to compare."
 )
@@ -164,7 +164,7 @@ def command(
     if as_json:
         print_json(_as_json(simulation, against is not None, swept))
     else:
-        print_simulation(simulation, arguments, rows, sweep.table(simulation, swept, against) if sweep else ())
+        print_simulation(simulation, arguments, rows, sweep.table(simulation, swept, against) if sweep else [])
     if simulation.stopped == "killed":
         raise click.ClickException(WORKER_KILLED)
 
@@ -172,7 +172,7 @@ def command(
 def pack_arguments(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
     """Return the words that name this version of a pack on the command line."""
     options = [("--variant", variant) for variant in variants] + [("--set", setting) for setting in settings]
-    return [pack, *(word for option in options for word in option)]
+    return [pack, *chain(*options)]
 
 
 def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:

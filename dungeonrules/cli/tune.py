@@ -1,11 +1,11 @@
 import math
+from contextlib import suppress
 from functools import partial
 
 import click
 
-from dungeonrules import limits
 from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import pack_arguments, run_options
+from dungeonrules.cli.simulate import GAMES_TYPE, pack_arguments, run_options
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.reports.progress import games_bar, with_practice
 from dungeonrules.console.reports.tune import explain_failure, print_outcome, print_tuning, tuning_caveats
@@ -26,11 +26,9 @@ def _parse_range(ctx: click.Context, parameter: click.Parameter, text: str) -> t
 
 
 def _parse_number(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if math.isfinite(number := float(text)):
             return number
-    except ValueError:
-        pass
     raise click.BadParameter(f"{text!r} is not a number.")
 
 
@@ -39,9 +37,8 @@ def _parse_percent(text: str) -> float:
     if not 0 <= percent <= 100:
         raise click.BadParameter("give a percentage, from 0 to 100.")
     if 0 < percent <= 1 and "%" not in text:
-        raise click.BadParameter(
-            f"{text} could mean {100 * percent:g}% or {percent:g}%. Write one of those, with its %."
-        )
+        readings = f"{100 * percent:g}% or {percent:g}%"
+        raise click.BadParameter(f"{text} could mean {readings}. Write one of those, with its %.")
     return round(percent / 100, 12)
 
 
@@ -62,13 +59,7 @@ def _fully_practised(config: SimulationConfig, games: int | None, jobs: int) -> 
 @pack_options
 @click.option("--bot", metavar="NAME", help="Who plays: by default the pack's first bot, or auto if it has none.")
 @practice_option
-@click.option(
-    "--games",
-    type=click.IntRange(1, limits.SIMULATED_GAMES),
-    metavar="N",
-    default=2000,
-    help="At most, for each value.",
-)
+@click.option("--games", type=GAMES_TYPE, metavar="N", default=2000, help="At most, for each value.")
 @run_options
 @json_option
 def command(
@@ -110,13 +101,14 @@ def command(
         raise pack_error(Position("--score"), Code.MISSING_KEY, f"`{loaded.name}` keeps no score.", fix)
     knob = find_setting(loaded.source, name, Position("tune", lines=[name]))
     grid = span.fine_grid(has_decimals(loaded, knob))
-    for end in (0, grid.size - 1):  # whatever is wrong with the range, or with writing, is said before any wait
-        if warnings := sorted({*with_value(loaded, knob.name, grid.value(end)).warnings} - {*loaded.warnings}):
+    ends = grid.value(0), grid.value(grid.size - 1)
+    for end in ends:  # whatever is wrong with the range, or with writing, is said before any wait
+        if warnings := sorted({*with_value(loaded, knob.name, end).warnings} - {*loaded.warnings}):
             print_problems(warnings)
     in_files = write_back.without_overrides(loaded, knob) if write else None
     if in_files:
-        write_back.plan_edit(in_files, knob, grid.value(0))
-        write_back.plan_edit(in_files, knob, grid.value(grid.size - 1))
+        for end in ends:
+            write_back.plan_edit(in_files, knob, end)
 
     prepare = partial(_fully_practised, games=practice, jobs=jobs)
     tuning = tune(config, knob.name, grid, goal, games, seed, jobs, prepare, games_bar)

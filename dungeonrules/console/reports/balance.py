@@ -1,28 +1,27 @@
 """The report of `balance`: one page, with the most important first, and its charts."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from statistics import median_low
 
 from rich.text import Text
 
-from dungeonrules.console.lines import terminal
-from dungeonrules.console.reports.charts import Cells, bar, columns, plain
-from dungeonrules.console.reports.simulate import (
-    Lines,
-    PackArguments,
-    describe_games,
-    ending_line,
+from dungeonrules.console.lines import Lines, terminal
+from dungeonrules.console.reports.charts import (
+    Cells,
+    bar,
+    bold,
+    columns,
+    dim,
+    headings,
+    plain,
     print_sections,
-    replay_line,
     truncated,
+    warning,
 )
-from dungeonrules.text import (
-    capitalise,
-    format_whole_percent,
-    humanise,
-)
+from dungeonrules.console.reports.simulate import PackArguments, describe_games, ending_line, replay_line
+from dungeonrules.text import capitalise, format_whole_percent, humanise
 from dungeonrules.tools.playtest.balance import Balance
 from dungeonrules.tools.playtest.balance.findings import (
     MAJOR_KINDS,
@@ -33,7 +32,6 @@ from dungeonrules.tools.playtest.balance.findings import (
     format_level,
     format_metric_margin,
     is_the_way_to_win,
-    question_title,
     strategy_label,
 )
 from dungeonrules.tools.playtest.balance.hypotheses import entry_effect, is_obvious
@@ -42,7 +40,7 @@ from dungeonrules.tools.playtest.balance.study import FIRST_BATCH, OptionTrials,
 from dungeonrules.tools.playtest.balance.summary import bot_trials, cautions, describe_skill, estimate_of, failures
 from dungeonrules.tools.playtest.balance.trials import Metric, Trial
 from dungeonrules.tools.playtest.simulation.estimates import Estimate
-from dungeonrules.tools.playtest.simulation.tally import UNFINISHED
+from dungeonrules.tools.playtest.simulation.tally import FINISHED
 
 _MAX_WIDTH = 100
 _BAR_WIDTH = 20
@@ -50,7 +48,6 @@ _NAME_WIDTH = 26
 # How much is shown without --all.
 _MAX_IN_FULL, _MAX_LISTED = 3, 6  # findings of one kind
 _MAX_QUESTIONS, _MAX_OPTIONS, _MAX_ENTRIES = 3, 10, 8
-
 
 _STOPPED = {
     "interrupted": "Interrupted. This is what the games so far show.",
@@ -74,13 +71,15 @@ def print_balance(balance: Balance, arguments: PackArguments, show_all: bool) ->
         sections.append(_cautions(study, indent=0))
     elif study.all_games:
         sections.append(list(_findings(study, found, show_all)))
-        skill = [plain("How much does skill matter?", "bold"), *_wrap(describe_skill(study))]
+        skill = [bold("How much does skill matter?"), *_wrap(describe_skill(study))]
         sections.append(skill + _bots_chart(study) + _cautions(study, indent=2))
         sections += _question_charts(study, found, show_all)
         if balance.strategy_study and any(each.kind == "exploit" for each in found):
             sections += _question_charts(balance.strategy_study, found, show_all)
         sections += [_entries_chart(study, show_all), list(_endings(study, show_all))]
-        sections += [list(_never_seen(balance, found, show_all)), _footer(study, show_all)]
+        hint = "" if show_all else " --all shows every question and entry."
+        footer = f"± is a 95% margin. Every figure is as {study.config.bot} plays.{hint}"
+        sections += [list(_never_seen(balance, found, show_all)), _wrap(footer, style="dim", indent=0)]
     for line in chain(*sections):
         line.rstrip()
     print_sections(sections)
@@ -95,7 +94,7 @@ def _wrap(words: str, line: str = "", style: str = "", indent: int = 2, bullet: 
     console = terminal()
     text = plain(words, style)
     if line:
-        text += plain(f" {line}", "dim")
+        text += dim(f" {line}")
     lines = text.wrap(console, max(min(console.width, _MAX_WIDTH) - indent - len(bullet), 20))
     starts = chain([bullet], repeat(" " * len(bullet)))
     return [Text(" " * indent + start) + each for start, each in zip(starts, lines, strict=False)]
@@ -107,7 +106,7 @@ def _heading(balance: Balance) -> Iterator[Text]:
     bot = f"{config.bot} (it sees everything)" if config.sees_everything else config.bot
     yield from _wrap(f"{games} on {balance.study.baseline.tally.games:,} seeds, played by {bot}", "", "bold", 0)
     if balance.stopped:
-        yield plain(_STOPPED[balance.stopped], "yellow")
+        yield warning(_STOPPED[balance.stopped])
 
 
 def _failures(study: Study, arguments: PackArguments) -> Iterator[Text]:
@@ -125,7 +124,7 @@ def _findings(study: Study, found: list[Finding], show_all: bool) -> Iterator[Te
         if each.kind != "unseen" and (show_all or each.kind in MAJOR_KINDS or each.question not in settled):
             groups[each.kind, each.in_strategy].append(each)
     if study.deciding_metrics:
-        yield plain("What stands out", "bold")
+        yield bold("What stands out")
         if not groups:
             yield from _wrap("Nothing, in these games. A smaller or rarer flaw would take more of them: see --games.")
     for (kind, _), group in groups.items():
@@ -133,67 +132,53 @@ def _findings(study: Study, found: list[Finding], show_all: bool) -> Iterator[Te
         for each in in_full:
             yield from _wrap(each.text, each.line, bullet="- ", indent=0)
         if rest := group[len(in_full) :]:
-            rows = [[each.label, format_effect(each.effect), *_dim(each.line)] for each in rest if each.effect]
+            rows: Cells = [[each.label, format_effect(each.effect), dim(each.line)] for each in rest if each.effect]
             yield plain(f"  {_ALSO[kind]}:")
             yield from columns(rows[:_MAX_LISTED], "<><", indent=4)
             yield from _and_more(len(rows) - _MAX_LISTED, indent=4)
 
 
 def _and_more(count: int, indent: int = 2) -> Lines:
-    return [plain(f"{'':{indent}}and {count:,} more", "dim")] if count > 0 else []
+    return [dim(f"{'':{indent}}and {count:,} more")] if count > 0 else []
 
 
 def _endings(study: Study, show_all: bool) -> Iterator[Text]:
     baseline = study.baseline
-    endings = [ending for ending in baseline.tally.endings if ending.first.outcome not in UNFINISHED]
+    endings = baseline.tally.endings_of(FINISHED)
     shown = endings if show_all else endings[:_MAX_LISTED]
     if endings:
-        yield plain("Where do games end?", "bold")
+        yield bold("Where do games end?")
     for ending in shown:
         share = format_whole_percent(ending.games / baseline.tally.games)
         yield ending_line(ending, f"{share:>4}", min(terminal().width, _MAX_WIDTH))
         key = ending.first.outcome, ending.first.line
         details = f"usually near action {median_low(baseline.lengths[key].elements()):,}"
         for word, counts in (("at", ending.where), ("with", baseline.company[key]), ("after", ending.after)):
-            if commonest := _commonest(counts, ending.games):
-                details += f"; {word} {commonest}"
+            common = [(name, count) for name, count in counts.most_common(2) if count > ending.games / 10]
+            if shares := [f"{name} ({format_whole_percent(count / ending.games)})" for name, count in common]:
+                details += f"; {word} {', '.join(shares)}"
         yield from _wrap(details, style="dim", indent=14)
     yield from _and_more(len(endings) - len(shown))
-
-
-def _commonest(counts: Counter[str], games: int) -> str:
-    return ", ".join(
-        f"{name} ({format_whole_percent(count / games)})" for name, count in counts.most_common(2) if count > games / 10
-    )
 
 
 def _never_seen(balance: Balance, found: list[Finding], show_all: bool) -> Iterator[Text]:
     never = [each for each in found if each.kind == "unseen"]
     shown = never if show_all else never[: 2 * _MAX_LISTED]
     remark = "" if never else "everything came up."
-    yield plain("What is never seen?", "bold")
+    yield bold("What is never seen?")
     yield plain(f"  In {balance.coverage.games:,} games with nothing left out: {remark}")
-    yield from columns([[each.label, *_dim(each.line)] for each in shown], "<<", indent=4)
+    yield from columns([[each.label, dim(each.line)] for each in shown], "<<", indent=4)
     yield from _and_more(len(never) - len(shown), indent=4)
-
-
-def _footer(study: Study, show_all: bool) -> Lines:
-    hint = "" if show_all else " --all shows every question and entry."
-    return _wrap(f"± is a 95% margin. Every figure is as {study.config.bot} plays.{hint}", style="dim", indent=0)
 
 
 def _short_name(words: str) -> Text:
     return truncated(plain(words), _NAME_WIDTH)
 
 
-def _dim(*words: str) -> list[str | Text]:
-    return [plain(each, "dim") for each in words]
-
-
 def _estimate_cells(metric: Metric, estimate: Estimate | None) -> list[str | Text]:
     if not estimate:
         return ["", ""]
-    return [format_level(metric, *estimate), *_dim(format_metric_margin(metric, estimate.margin))]
+    return [format_level(metric, *estimate), dim(format_metric_margin(metric, estimate.margin))]
 
 
 def _bars(metric: Metric, estimates: Sequence[Estimate | None]) -> Lines:
@@ -214,21 +199,17 @@ def _bots_chart(study: Study) -> Lines:
     trials, metric = bot_trials(study), study.metric
     estimates = {name: estimate_of(trial, metric) for name, trial in trials.items()}
     names = sorted(filter(estimates.get, trials), key=lambda name: _best_first(estimates[name]))
-    rows: Cells = [["", *(cell for each in study.metrics for cell in _dim(each, "")), ""]]
+    rows: Cells = [["", *(cell for each in study.metrics for cell in (dim(each), "")), ""]]
     for name, drawn in zip(names, _bars(metric, [estimates[name] for name in names]), strict=True):
         figures = [cell for each in study.metrics for cell in _estimate_cells(each, estimate_of(trials[name], each))]
         rows.append([_short_name(name), *figures, drawn])
     return columns(rows, "<" + "><" * len(study.metrics) + "<") if study.metrics else []
 
 
-def _valid_estimate(trial: Trial, metric: Metric) -> Estimate | None:
-    return None if trial.fails_often or trial.stalls_often else estimate_of(trial, metric)
-
-
 def _trial_cells(trial: Trial, metric: Metric) -> list[str | Text]:
-    if trial.fails_often or trial.stalls_often:
-        return _dim("fails" if trial.fails_often else "stalls", "")
-    return _estimate_cells(metric, _valid_estimate(trial, metric))
+    if trial.is_broken:
+        return [dim("fails" if trial.fails_often else "stalls"), ""]
+    return _estimate_cells(metric, estimate_of(trial, metric))
 
 
 def _question_charts(study: Study, found: Sequence[Finding], show_all: bool) -> Iterator[Lines]:
@@ -248,22 +229,22 @@ def _question_charts(study: Study, found: Sequence[Finding], show_all: bool) -> 
         builds = min(len(study.builds), 2 * _MAX_QUESTIONS)
         shown = shown[: builds if study.strategy else max(builds, _MAX_QUESTIONS)]
     if study.strategy:
-        title = [plain(f"And after {strategy_label(study)}?", "bold")]
+        title = [bold(f"And after {strategy_label(study)}?")]
     else:
         what = "Wins" if study.metric == "wins" else "The score"
         key = f"  {what} if it is always taken, and if never; and how often the bot takes it."
-        title = [plain("Is an option always right, or never?", "bold"), plain(key, "dim")]
+        title = [bold("Is an option always right, or never?"), dim(key)]
     for question in shown:
-        name = plain(f"  {capitalise(question_title(question))}  ") + plain(question.line, "dim")
+        name = plain(f"  {capitalise(question.title)}  ") + dim(question.line)
         yield [*title, name, *_options_chart(study.metric, study.questions[question], show_all)]
         title = []
 
 
 def _options_chart(metric: Metric, options: Sequence[OptionTrials], show_all: bool) -> Lines:
     shown = options if show_all else options[:_MAX_OPTIONS]
-    always = {each: _valid_estimate(each.forced, metric) for each in shown}
+    always = {each: None if each.forced.is_broken else estimate_of(each.forced, metric) for each in shown}
     ranked = sorted(shown, key=lambda each: _best_first(always[each]))
-    rows: Cells = [_dim("", "always", "", "", "never", "", "taken")]
+    rows = [headings("", "always", "", "", "never", "", "taken")]
     for each, drawn in zip(ranked, _bars(metric, [always[each] for each in ranked]), strict=True):
         cells = *_trial_cells(each.forced, metric), drawn, *_trial_cells(each.forbidden, metric)
         rows.append([_short_name(each.option.label), *cells, format_whole_percent(each.usage.share_taken)])
@@ -281,14 +262,14 @@ def _entries_chart(study: Study, show_all: bool) -> Lines:
     notable = [entry for entry in measured if not is_obvious(study, entry, effects[entry])]
     shown = sorted(measured if show_all else notable[:_MAX_ENTRIES], key=lambda entry: -effects[entry].value)
     longest = max([abs(effects[entry].value) for entry in shown] + [study.scales[metric] / 4])
-    rows: Cells = [_dim("", "in games", "worth", "", "", "")] if shown else []
+    rows = [headings("", "in games", "worth", "", "", "")] if shown else []
     for entry in shown:
         effect = effects[entry]
         name = _short_name(humanise(entry.name)) + ("*" if entry.is_replaced else "")
         drawn = bar(abs(effect.value) / longest, _BAR_WIDTH // 2) if abs(effect.value) > effect.margin() else Text()
         drawn.stylize("red" if effect.value < 0 else "cyan")
-        figures = format_effect_value(effect), *_dim(format_metric_margin(metric, effect.margin()))
-        rows.append([name, format_whole_percent(study.share(entry.games)), *figures, drawn, *_dim(entry.line)])
+        figures = format_effect_value(effect), dim(format_metric_margin(metric, effect.margin()))
+        rows.append([name, format_whole_percent(study.share(entry.games)), *figures, drawn, dim(entry.line)])
     notes = []
     if any(entry.is_replaced for entry in shown):
         notes.append("* Against whatever comes in its place.")
@@ -298,8 +279,8 @@ def _entries_chart(study: Study, show_all: bool) -> Lines:
         notes.append(f"Not measured, for want of games or because the rules need it: {rest}.")
     what = "points of win rate" if metric == "wins" else "score"
     return [
-        plain("Which things decide games?", "bold"),
-        plain(f"  What each adds in {what}, in the games where it comes up.", "dim"),
+        bold("Which things decide games?"),
+        dim(f"  What each adds in {what}, in the games where it comes up."),
         *columns(rows, "<>><<<"),
-        *(plain(f"  {note}", "dim") for note in notes),
+        *(dim(f"  {note}") for note in notes),
     ]

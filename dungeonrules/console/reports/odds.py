@@ -9,8 +9,19 @@ from typing import Any
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.console.lines import terminal
-from dungeonrules.console.reports.charts import Cells, bar, columns, plain
+from dungeonrules.console.lines import Lines, terminal
+from dungeonrules.console.reports.charts import (
+    Cells,
+    bar,
+    bold,
+    columns,
+    dim,
+    headings,
+    plain,
+    print_sections,
+    truncated,
+    warning,
+)
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.session.stakes_text import all_phrases
 from dungeonrules.text import capitalise, format_number, format_percent, format_signed
@@ -29,7 +40,7 @@ _TAIL = 1 / 2000  # in a long chart, the results at each end that come to less t
 
 
 def print_odds(title: str, odds: ExactOdds, show_all: bool) -> None:
-    heading = plain(title, "bold")
+    heading = bold(title)
     if odds.mean is not None:
         mean = f"{float(odds.mean):,.4f}".rstrip("0").removesuffix(".")
         if 10**6 % odds.mean.denominator and _is_short(odds.mean):
@@ -39,11 +50,7 @@ def print_odds(title: str, odds: ExactOdds, show_all: bool) -> None:
     sections = [[heading, *_notes(odds)], chart(odds.chances, show_all)]
     if odds.by_modifier:
         sections.append(_modifier_table(odds.by_modifier))
-    _print_sections(sections)
-
-
-def _print_sections(sections: list[list[Text]]) -> None:
-    terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections), soft_wrap=True)
+    print_sections(sections)
 
 
 def _is_short(fraction: Fraction) -> bool:
@@ -53,33 +60,32 @@ def _is_short(fraction: Fraction) -> bool:
 def _notes(odds: ExactOdds) -> Iterator[Text]:
     if odds.stats:
         stats = ", ".join(f"{name} = {format_result(value)}" for name, value in odds.stats.items())
-        yield plain(f"With {stats}. Stats are from one new game; --stat sets one.", "dim")
+        yield dim(f"With {stats}. Stats are from one new game; --stat sets one.")
     if odds.depth is not None:
         in_play = "as in play" if odds.depth == limits.EXPLOSIONS else f"where play allows {limits.EXPLOSIONS}"
-        yield plain(f"Dice explode to a depth of {odds.depth}, {in_play}.", "dim")
+        yield dim(f"Dice explode to a depth of {odds.depth}, {in_play}.")
     for note in odds.notes:
-        yield plain(note, "yellow")
+        yield warning(note)
 
 
-def _number_chart(chances: dict[Number, Fraction], show_all: bool) -> list[Text]:
+def _number_chart(chances: dict[Number, Fraction], show_all: bool) -> Lines:
     groups = [[value] for value in chances] if show_all or len(chances) <= _MAX_LINES else _group_numbers(chances)
     shares = [sum((chances[value] for value in group), Fraction(0)) for group in groups]
     at_least = list(accumulate(reversed(shares)))[::-1]
     largest = max(shares)
     show_fractions = show_all or all(map(_is_short, shares))
     bar_width = terminal().width // 3
-    rows: Cells = [[plain(word, "dim") for word in ("", "chance", "exactly" if show_fractions else "", "at least", "")]]
+    rows = [headings("", "chance", "exactly" if show_fractions else "", "at least", "")]
     for group, share, tail in zip(groups, shares, at_least, strict=True):
         label = format_number(group[0])
         if len(group) > 1:
             label += f" to {format_number(group[-1])}"
         fraction = str(share) if show_fractions else ""
-        rows.append(
-            [label, format_percent(share, 2), fraction, format_percent(tail, 2), bar(share / largest, bar_width)]
-        )
+        drawn = bar(share / largest, bar_width)
+        rows.append([label, format_percent(share, 2), fraction, format_percent(tail, 2), drawn])
     lines = columns(rows, ">>>><")
     if len(groups) < len(chances):
-        lines.append(plain("  Results are grouped; --all lists each.", "dim"))
+        lines.append(dim("  Results are grouped; --all lists each."))
     return lines
 
 
@@ -99,7 +105,7 @@ def _group_numbers(chances: dict[Number, Fraction]) -> list[list[Number]]:
     return [group for group in (values[:first], *groups, values[last:]) if group]
 
 
-def _text_chart(chances: dict[Any, Fraction], show_all: bool) -> list[Text]:
+def _text_chart(chances: dict[Any, Fraction], show_all: bool) -> Lines:
     shown = list(chances.items())
     if not show_all and len(shown) > _MAX_TEXT_RESULTS:
         shown = sorted(shown, key=lambda pair: -pair[1])[:_MAX_LINES]
@@ -112,14 +118,13 @@ def _text_chart(chances: dict[Any, Fraction], show_all: bool) -> list[Text]:
     lines = columns(rows, ">><<")
     console = terminal()
     if console.is_terminal and not show_all:
-        for line in lines:
-            line.truncate(console.width, overflow="ellipsis")
+        lines = [truncated(line, console.width) for line in lines]
     if left_out := len(chances) - len(shown):
-        lines.append(plain(f"  And {left_out:,} more, none of them likelier; --all lists each.", "dim"))
+        lines.append(dim(f"  And {left_out:,} more, none of them likelier; --all lists each."))
     return lines
 
 
-def _modifier_table(odds: ByModifier) -> list[Text]:
+def _modifier_table(odds: ByModifier) -> Lines:
     """Lay out a line for each row, and a column for as many of the modifiers as fit."""
     rows = next(iter(odds.rows.values()))
     max_columns = max(3, (terminal().width - 4 - max(len(row.label) for row in rows)) // 6)
@@ -128,16 +133,16 @@ def _modifier_table(odds: ByModifier) -> list[Text]:
     cells: Cells = [["", *(plain(f"{each:+}", "bold" if each == odds.current else "dim") for each in shown)]]
     for row in rows:
         shares = (odds.rows[modifier][row] for modifier in shown)
-        cells.append([row.label, *(format_percent(share, 0) if share else plain("·", "dim") for share in shares)])
-    return [plain(f"Each row, by {odds.source}", "bold"), *columns(cells, "<" + ">" * len(shown))]
+        cells.append([row.label, *(format_percent(share, 0) if share else dim("·") for share in shares)])
+    return [bold(f"Each row, by {odds.source}"), *columns(cells, "<" + ">" * len(shown))]
 
 
 def print_scenario(text: str, odds: ScenarioOdds, bot: str, is_fight: bool, show_all: bool) -> None:
     stakes = odds.stakes
     accuracy = f"Sampled: each chance is within {100 * stakes.margin:.1f} points." if stakes.margin else "Exact."
     heading = [
-        plain(f"A fight: {text}" if is_fight else text, "bold"),
-        plain(f"{accuracy} From one new game, which --stat and --given change; `{bot}` answers.", "dim"),
+        bold(f"A fight: {text}" if is_fight else text),
+        dim(f"{accuracy} From one new game, which --stat and --given change; `{bot}` answers."),
     ]
     happenings = [(phrase.chance, phrase.sentence) for phrase in all_phrases(stakes)]
     charts = [happenings]
@@ -152,13 +157,13 @@ def print_scenario(text: str, odds: ScenarioOdds, bot: str, is_fight: bool, show
         if show_all and change.type is ChangeType.NUMBER and len(change.chances) > 1:
             name = f"{capitalise(change.owner)} {change.name}".strip()
             charts.append([(chance, f"{name} {format_signed(by)}") for by, chance in sorted(change.chances.items())])
-    _print_sections([heading, *(_scenario_chart(chart, show_all) for chart in charts)])
+    print_sections([heading, *(_scenario_chart(chart, show_all) for chart in charts)])
 
 
-def _scenario_chart(happenings: list[tuple[float, str]], show_all: bool) -> list[Text]:
+def _scenario_chart(happenings: list[tuple[float, str]], show_all: bool) -> Lines:
     shown = happenings if show_all else happenings[:_MAX_SCENARIO_LINES]
     bar_width = terminal().width // 5
     lines = columns(([format_percent(chance), text, bar(chance, bar_width)] for chance, text in shown), "><<")
     if left_out := len(happenings) - len(shown):
-        lines.append(plain(f"  And {left_out} more; --all lists each.", "dim"))
+        lines.append(dim(f"  And {left_out} more; --all lists each."))
     return lines

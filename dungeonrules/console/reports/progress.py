@@ -15,7 +15,9 @@ from rich.progress import (
 )
 
 from dungeonrules.console.lines import terminal
-from dungeonrules.console.reports.charts import plain
+from dungeonrules.console.reports.charts import (
+    warning,
+)
 from dungeonrules.text import format_percent
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.trained_model import Stage
@@ -31,17 +33,15 @@ def with_practice(config: SimulationConfig, games: int | None, jobs: int) -> Sim
     from dungeonrules.tools.playtest.learning import cache, training  # numpy is slow to import
 
     if (model := training.cached_model(config, games)) is None:
-        with _bar("Practising", 1, BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")) as update:
-            model = training.train(
-                config, games, jobs, lambda run: update(run.overall_progress, _sparkline(run.stages))
-            )
+        with _bar("Practising", 1, BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")) as show:
+            model = training.train(config, games, jobs, lambda run: show(run.overall_progress, _sparkline(run.stages)))
         file = cache.file_for(config.pack, config.players, games)
         try:
             if model.games:
                 cache.save(config.pack, file, model)
         except OSError as error:
             words = f"What auto learned cannot be kept in {file.parent}: {error.strerror}."
-            terminal(stderr=True).print(plain(f"{words} Set DUNGEONRULES_CACHE to another folder.", "yellow"))
+            terminal(stderr=True).print(warning(f"{words} Set DUNGEONRULES_CACHE to another folder."))
     return replace(config, model=model)
 
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from dungeonrules.console.lines import terminal
-from dungeonrules.console.reports.charts import columns, plain
+from dungeonrules.console.reports.charts import columns, dim, plain
 from dungeonrules.problems import printable
 from dungeonrules.text import format_percent
 from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
@@ -40,7 +40,7 @@ def _terminal_lines(console: Console, section: Section) -> Iterator[Text]:
     width = min(console.width, _MAX_WIDTH)
     heading = plain(section.title, "bold underline")
     shows_name = section.group == "tables" and section.name != section.title.lower().replace(" ", "_")
-    yield Text.assemble(heading, plain(f"  {section.name}", "dim") if shows_name else "")
+    yield Text.assemble(heading, dim(f"  {section.name}") if shows_name else "")
     for note in section.notes:
         if not section.rows:
             yield Text()

@@ -1,23 +1,40 @@
 """The report of `simulate`: one version, a comparison, or a sweep. `balance` and `tune` borrow some of its lines."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from rich.text import Text
 
 from dungeonrules.console.diagnostics import render_problems
-from dungeonrules.console.lines import terminal
-from dungeonrules.console.reports.charts import Cells, bar, columns, plain
+from dungeonrules.console.lines import Lines, terminal
+from dungeonrules.console.reports.charts import (
+    Cells,
+    bar,
+    bars,
+    bold,
+    columns,
+    dim,
+    plain,
+    print_sections,
+    truncated,
+    warning,
+)
 from dungeonrules.quoting import for_shell
 from dungeonrules.text import count_of, format_decimal, format_margin, format_percent
 from dungeonrules.tools.playtest.simulation import Simulation
 from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, wilson_interval
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig
-from dungeonrules.tools.playtest.simulation.tally import OUTCOMES, UNFINISHED, Comparison, Ending, PairedMeans, Tally
+from dungeonrules.tools.playtest.simulation.tally import (
+    FINISHED,
+    OUTCOMES,
+    UNFINISHED,
+    Comparison,
+    Ending,
+    PairedMeans,
+    Tally,
+)
 
 PackArguments = Sequence[str]  # the words that name a version of a pack on the command line
-Lines = list[Text]
-Column = list[Text]
 
 WORKER_KILLED = "A worker was killed, perhaps for want of memory. Try again with fewer --jobs."
 _PLURALS = dict(zip(OUTCOMES, ("wins", "losses", "draws", "stalled", "errors"), strict=True))
@@ -38,9 +55,7 @@ _PRACTICE_STOPPED = {
 }
 
 
-def print_simulation(
-    simulation: Simulation, arguments: Sequence[PackArguments], show_rows: bool, sweep: Sequence[Text] = ()
-) -> None:
+def print_simulation(simulation: Simulation, arguments: Sequence[PackArguments], show_rows: bool, sweep: Lines) -> None:
     """Print the report. A `sweep`, as a table of all the versions, takes the place of comparing them one by one."""
     tallies = simulation.tallies
     first = tallies[0]
@@ -49,28 +64,23 @@ def print_simulation(
         sections += [_outcomes(first), _averages(first), _histogram(first), _endings(first)]
         sections += [_table_rows(first, show_rows), _learning_curve(first.config)]
     elif sweep:
-        sections.append(list(sweep))
+        sections.append(sweep)
         if show_rows:
             for tally, words in zip(tallies[1:], arguments[1:], strict=True):
-                sections.append([plain(for_shell(*words), "bold"), *_table_rows(tally, every=True)])
+                sections.append([bold(for_shell(*words)), *_table_rows(tally, every=True)])
     elif simulation.games:
         for tally, comparison, words in zip(tallies[1:], simulation.comparisons, arguments[1:], strict=True):
             if tally.config.pack is first.config.pack:
                 title = f"{first.config.bot} → {tally.config.bot}"
             else:
                 title = f"{for_shell(*arguments[0])} → {for_shell(*words)}"
-            sections.append([plain(title, "bold"), *_comparison(first, tally, comparison, brief=len(tallies) > 2)])
+            sections.append([bold(title), *_comparison(first, tally, comparison, brief=len(tallies) > 2)])
             if show_rows:
                 sections.append(_table_rows(tally, every=True))
     for tally, words in zip(tallies, arguments, strict=True):
         sections += failure_sections(tally, words)
-    sections.append([plain(caveat, "yellow") for caveat in dict.fromkeys(chain(*map(Tally.caveats, tallies)))])
+    sections.append([warning(caveat) for caveat in dict.fromkeys(chain(*map(Tally.caveats, tallies)))])
     print_sections(sections)
-
-
-def print_sections(sections: list[Lines]) -> None:
-    """Print each section that has lines, with a blank line between them."""
-    terminal().print(Text("\n\n").join(Text("\n").join(lines) for lines in sections if lines), soft_wrap=True)
 
 
 def _heading(simulation: Simulation) -> Iterator[Text]:
@@ -79,9 +89,9 @@ def _heading(simulation: Simulation) -> Iterator[Text]:
     games = describe_games(configs[-1], count_of(simulation.games, "game"))
     if simulation.comparisons:
         games += " each, on the same seeds"
-    yield plain(f"{games}, played by {bots}", "bold")
+    yield bold(f"{games}, played by {bots}")
     if simulation.stopped:
-        yield plain(f"{_STOPPED[simulation.stopped]} after {simulation.games:,} of {simulation.requested:,}.", "yellow")
+        yield warning(f"{_STOPPED[simulation.stopped]} after {simulation.games:,} of {simulation.requested:,}.")
 
 
 def describe_games(config: SimulationConfig, games: str) -> str:
@@ -105,74 +115,57 @@ def _outcomes(tally: Tally) -> Lines:
     rows: Cells = []
     for name, count in counts.items():
         low, high = wilson_interval(count, tally.games)
-        rows.append([name, f"{count:,}", format_percent(count / tally.games), plain(f"{low:.1%} to {high:.1%}", "dim")])
+        rows.append([name, f"{count:,}", format_percent(count / tally.games), dim(f"{low:.1%} to {high:.1%}")])
     return [Text.assemble(("Outcomes", "bold"), (", with 95% intervals", "dim")), *columns(rows, "<>><")]
 
 
-def _shown_means(tally: Tally) -> Mapping[str, Mean]:
-    """Return the metrics and stats, without a stat that is always 0 or that only repeats the score."""
+def _averages(tally: Tally) -> Lines:
     means = dict(tally.metrics)
     for name, mean in tally.stats.items():
-        if means.get(name) != mean and (mean.value or mean.squares):
+        if means.get(name) != mean and (mean.value or mean.squares):  # it is not just the score again, nor always 0
             means[f"{name} (stat)" if name in means else name] = mean
-    return means
-
-
-def _is_constant(mean: Mean) -> bool:
-    return mean.count > 1 and not mean.varied
-
-
-def _averages(tally: Tally) -> Lines:
-    cells = []
-    for name, mean in _shown_means(tally).items():
+    cells: Cells = []
+    for name, mean in means.items():
         places = places_for(mean.estimate)
-        margin = "never varied" if _is_constant(mean) else format_margin(mean.estimate.margin, places)
-        cells.append([plain(name), plain(f"{mean.value:,.{places}f}"), plain(margin, "dim")])
+        margin = "never varied" if mean.is_constant else format_margin(mean.estimate.margin, places)
+        cells.append([name, f"{mean.value:,.{places}f}", dim(margin)])
     if not cells:
         return []
     half = (len(cells) + 1) // 2
-    rows = [[*left, *right] for left, right in zip(cells[:half], [*cells[half:], [Text()] * 3], strict=False)]
+    blank: list[str | Text] = ["", "", ""]
+    rows = [left + right for left, right in zip_longest(cells[:half], cells[half:], fillvalue=blank)]
     finished = tally.games - tally.unfinished
     title = f"Averages at the end, of the {finished:,} that finished" if tally.unfinished else "Averages at the end"
-    return [plain(title, "bold"), *columns(rows, "<><<><"), _rare_events_note(finished)]
-
-
-def _rare_events_note(games: int) -> Text:
-    """Return a warning by the rule of three: a chance of 3 in N is missed by N games one time in twenty."""
-    what = f"A chance under 1 in {games // 3:,}" if games >= 6 else "Even a likely thing"
-    return plain(f"  {what} may not have come up, and could move any average.", "dim")
+    # By the rule of three, a chance of 3 in N is missed by N games one time in twenty.
+    rare = f"A chance under 1 in {finished // 3:,}" if finished >= 6 else "Even a likely thing"
+    note = dim(f"  {rare} may not have come up, and could move any average.")
+    return [bold(title), *columns(rows, "<><<><"), note]
 
 
 def _histogram(tally: Tally) -> Lines:
-    if not (bars := tally.histogram):
-        return []
-    counts = [each.games for each in bars]
+    histogram = tally.histogram
+    counts = [each.games for each in histogram]
     rows: Cells = []
-    for low, high, games in bars:
+    for low, high, games in histogram:
         span = f"{low:,} to {high:,}" if high > low else f"{low:,}"
         rows.append([span, format_percent(games / sum(counts)), bar(games / max(counts), 40)])
-    return [plain("Score" if tally.charted_metric == "score" else "Length, in actions", "bold"), *columns(rows, ">><")]
+    title = "Score" if tally.charted_metric == "score" else "Length, in actions"
+    return [bold(title), *columns(rows, ">><")] if rows else []
 
 
 def _endings(tally: Tally) -> Lines:
     lines = []
-    for ending in tally.endings:
-        if ending.first.outcome not in UNFINISHED:
-            share = format_percent(ending.games / tally.games)
-            lines += [ending_line(ending, f"{share:>6}", terminal().width), *_circumstances(ending, indent=16)]
-    return [plain("What ended the games", "bold"), *lines] if lines else []
+    for ending in tally.endings_of(FINISHED):
+        share = format_percent(ending.games / tally.games)
+        lines += [ending_line(ending, f"{share:>6}", terminal().width), *_circumstances(ending, indent=16)]
+    return [bold("What ended the games"), *lines] if lines else []
 
 
 def ending_line(ending: Ending, share: str, width: int) -> Text:
     first = ending.first
     text = f"e.g. {first.text}" if ending.text_varies else first.text
-    line = plain(f"  {share}  {first.outcome:<4}  ") + plain(f"{first.line}  ", "dim") + plain(text)
+    line = plain(f"  {share}  {first.outcome:<4}  ") + dim(f"{first.line}  ") + plain(text)
     return truncated(line, max(width, 60))
-
-
-def truncated(text: Text, width: int) -> Text:
-    text.truncate(width, overflow="ellipsis")
-    return text
 
 
 def _circumstances(ending: Ending, indent: int) -> Iterator[Text]:
@@ -180,7 +173,7 @@ def _circumstances(ending: Ending, indent: int) -> Iterator[Text]:
     for word, counts in (("at", ending.where), ("after", ending.after)):
         if counts:
             shares = (f"{name} ({format_percent(count / ending.games, 0)})" for name, count in counts.most_common(3))
-            yield plain(f"{'':{indent}}{word} {', '.join(shares)}", "dim")
+            yield dim(f"{'':{indent}}{word} {', '.join(shares)}")
 
 
 def _table_rows(tally: Tally, every: bool) -> Lines:
@@ -192,7 +185,7 @@ def _table_rows(tally: Tally, every: bool) -> Lines:
         note = f"never: {', '.join(never[:_MAX_LISTED])}" if never else ""
         if len(never) > _MAX_LISTED:
             note += f" and {len(never) - _MAX_LISTED} more"
-        rows.append([table, f"{rolls:,}", "rolls", plain(note if rolls else "never rolled", "yellow")])
+        rows.append([table, f"{rolls:,}", "rolls", warning(note if rolls else "never rolled")])
         if every and rolls:
             most = max(counts.values())
             for label, count in counts.items():
@@ -209,21 +202,29 @@ def _learning_curve(config: SimulationConfig) -> Lines:
     has_won = any(stage.wins.value for _, stage in stages)
     values = [max(0, (stage.wins if has_won else stage.score).value) for _, stage in stages]
     rows: Cells = []
-    for (when, stage), value in zip(stages, values, strict=True):
+    for (when, stage), drawn in zip(stages, bars(values, 30), strict=True):
         wins = f"wins {format_percent(stage.wins.value, 0)}" if has_won else ""
         score = f"score {stage.score.value:,.0f}" if config.pack.game.score else ""
-        rows.append([when, wins, score, bar(value / (max(values) or 1), 30)])
+        rows.append([when, wins, score, drawn])
     start = ", from what it knew before" if model.resumed else ""
     return [
-        plain("Practice", "bold"),
+        bold("Practice"),
         plain(f"  auto played {model.games:,} games{start}{_PRACTICE_STOPPED[model.stopped]}."),
         *columns(rows, "<<<<"),
-        plain("  It tries things out as it practises, so it plays better than this.", "dim"),
+        dim("  It tries things out as it practises, so it plays better than this."),
     ]
 
 
 def _comparison(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> Lines:
-    rows = _outcome_changes(old, new, comparison, brief)
+    rows: Cells = []
+    for outcome in OUTCOMES:
+        shares = [tally.outcomes[outcome] / tally.games for tally in (old, new)]
+        is_always_or_never = outcome != "win" and shares in ([0, 0], [1, 1])
+        only_mirrors_wins = brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]
+        if not is_always_or_never and not only_mirrors_wins:
+            points = comparison.of_outcome(outcome).in_points
+            before, after = (format_percent(share, places_for(points)) for share in shares)
+            rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
     rows += [_mean_change(name, pair) for name, pair in comparison.metrics.items()]
     unclear = []
     for name, pair in () if brief else comparison.stats.items():
@@ -235,45 +236,30 @@ def _comparison(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> 
             rows.append(_mean_change(name, pair))
     lines = columns(rows, "<><><")
     if unclear:
-        lines.append(plain(f"  Also within noise: {', '.join(unclear)}.", "dim"))
+        lines.append(dim(f"  Also within noise: {', '.join(unclear)}."))
     if comparison.finished < comparison.games:
         seeds = f"{comparison.finished:,} of {comparison.games:,}"
-        lines.append(plain(f"  Averages are of the seeds on which both games finished: {seeds}.", "yellow"))
+        lines.append(warning(f"  Averages are of the seeds on which both games finished: {seeds}."))
     if old.config.pack is not new.config.pack and old.config.pack.digest == new.config.pack.digest:
-        lines.append(plain("  These two have the same rules; any change comes from their bots.", "yellow"))
+        lines.append(warning("  These two have the same rules; any change comes from their bots."))
     return lines
-
-
-def _outcome_changes(old: Tally, new: Tally, comparison: Comparison, brief: bool) -> Cells:
-    """Return a row for wins, and for each other outcome that came up but did not end every game."""
-    rows: Cells = []
-    for outcome in OUTCOMES:
-        shares = [tally.outcomes[outcome] / tally.games for tally in (old, new)]
-        if outcome != "win" and shares in ([0, 0], [1, 1]):
-            continue
-        if brief and outcome == "loss" and old.outcomes["win"] + new.outcomes["win"]:
-            continue
-        points = comparison.of_outcome(outcome).in_points
-        before, after = (format_percent(share, places_for(points)) for share in shares)
-        rows.append([_PLURALS[outcome], before, "→", after, _difference(points)])
-    return rows
 
 
 def _mean_change(name: str, pair: PairedMeans) -> list[str | Text]:
     estimate = pair.difference.estimate
     before, after = (f"{mean.value:,.{places_for(estimate)}f}" for mean in (pair.before, pair.after))
-    if not _is_constant(pair.difference):
+    if not pair.difference.is_constant:
         difference = _difference(estimate)
     elif estimate.value:
-        difference = plain(f"({estimate.value:+,g} in each of these games)".replace("-", "−"), "bold")
+        difference = bold(f"({estimate.value:+,g} in each of these games)".replace("-", "−"))
     else:
-        difference = plain("(no change in any of these games)", "dim")
+        difference = dim("(no change in any of these games)")
     return [name, before, "→", after, difference]
 
 
 def _difference(estimate: Estimate) -> Text:
     words = f"({_format_change(estimate, places_for(estimate))})"
-    return plain(f"{words} within noise", "dim") if estimate.within_noise else plain(words, "bold")
+    return dim(f"{words} within noise") if estimate.within_noise else bold(words)
 
 
 def failure_sections(tally: Tally, arguments: PackArguments) -> Iterator[Lines]:
@@ -283,8 +269,7 @@ def failure_sections(tally: Tally, arguments: PackArguments) -> Iterator[Lines]:
         games = f"{tally.gave_up:,} of {count_of(tally.games, 'game')} of {for_shell(*arguments)}"
         cause = "  A search ran out of steps. The bot then follows its `plays`, or picks at random, and may miss a win."
         yield [plain(f"The search bot {config.bot} gave up in {games}", "bold yellow"), plain(cause)]
-    unfinished = [ending for ending in tally.endings if ending.first.outcome in UNFINISHED]
-    for ending in unfinished[:_MAX_LISTED]:
+    for ending in tally.endings_of(UNFINISHED)[:_MAX_LISTED]:
         games = count_of(ending.games, "game")
         if problem := ending.first.problem:
             lines = [plain(f"{games} stopped with an error", "bold red"), render_problems([problem])]
@@ -305,8 +290,10 @@ def replay_line(config: SimulationConfig, arguments: PackArguments, seed: int) -
 def sweep_table(simulation: Simulation, name: str, labels: Sequence[str]) -> Lines:
     """Return a row for each value, compared with the first. Later metrics are left out if there is no room."""
     tallies = simulation.tallies
-    values = {"wins": [tally.outcomes["win"] / tally.games for tally in tallies]}
-    groups = {"wins": _win_columns(values["wins"], simulation.comparisons)}
+    values = {"wins": [tally.win_rate.value for tally in tallies]}
+    groups = {"wins": [[dim("wins"), *(plain(format_percent(share)) for share in values["wins"])]]}
+    if set(values["wins"]) not in ({0}, {1}):
+        groups["wins"].append(_change_column([each.of_outcome("win").in_points for each in simulation.comparisons], 1))
     for metric in ("score", "actions"):
         means = [tally.metrics.get(metric) for tally in tallies]
         if any(means):
@@ -319,49 +306,41 @@ def sweep_table(simulation: Simulation, name: str, labels: Sequence[str]) -> Lin
             table += group
         elif _spare_width(table + group[:1]) >= _MIN_CHART_WIDTH:
             table += group[:1]
-    low, high = min(0, *values[charted]), max(0, *values[charted])
     width = min(max(_spare_width(table), _MIN_CHART_WIDTH), _MAX_CHART_WIDTH)
-    table.append([plain(charted, "dim"), *(bar((each - low) / (high - low or 1), width) for each in values[charted])])
+    table.append([dim(charted), *bars(values[charted], width)])
     lines = columns(zip(*table, strict=True), "<" + ">" * (len(table) - 2) + "<")
-    return [plain(f"By {name}", "bold"), *lines, *_sweep_notes(simulation)]
+    return [bold(f"By {name}"), *lines, *_sweep_notes(simulation)]
 
 
-def _spare_width(table: list[Column]) -> int:
+def _spare_width(table: list[Lines]) -> int:
     return terminal().width - 2 - sum(2 + max(cell.cell_len for cell in column) for column in table)
 
 
-def _win_columns(shares: list[float], comparisons: list[Comparison]) -> list[Column]:
-    column = [plain("wins", "dim"), *(plain(format_percent(share)) for share in shares)]
-    if set(shares) in ({0}, {1}):
-        return [column]
-    return [column, _change_column([comparison.of_outcome("win").in_points for comparison in comparisons], 1)]
-
-
-def _average_columns(metric: str, means: list[Mean | None], comparisons: list[Comparison]) -> list[Column]:
+def _average_columns(metric: str, means: list[Mean | None], comparisons: list[Comparison]) -> list[Lines]:
     pairs = [comparison.metrics.get(metric) for comparison in comparisons]
     differences = [pair.difference.estimate if pair else None for pair in pairs]
     estimates = [*filter(None, differences), *(mean.estimate for mean in means if mean)]
     places = places_for(max(estimates, key=lambda estimate: estimate.margin))
     values = [plain(f"{mean.value:,.{places}f}" if mean else "") for mean in means]
-    return [[plain(metric, "dim"), *values], _change_column(differences, places)]
+    return [[dim(metric), *values], _change_column(differences, places)]
 
 
-def _change_column(differences: Sequence[Estimate | None], places: int) -> Column:
+def _change_column(differences: Sequence[Estimate | None], places: int) -> Lines:
     def cell(estimate: Estimate) -> Text:
         words = _format_change(estimate, places)
-        return plain(f"{words} ", "dim") if estimate.within_noise else plain(f"{words}*", "bold")
+        return dim(f"{words} ") if estimate.within_noise else bold(f"{words}*")
 
-    return [plain("change ", "dim"), Text(), *(cell(each) if each else Text() for each in differences)]
+    return [dim("change "), Text(), *(cell(each) if each else Text() for each in differences)]
 
 
 def _sweep_notes(simulation: Simulation) -> Iterator[Text]:
-    yield plain("  Changes are from the first row. * marks one that is more than noise.", "dim")
+    yield dim("  Changes are from the first row. * marks one that is more than noise.")
     if any(comparison.finished < comparison.games for comparison in simulation.comparisons):
-        yield plain("  Some games did not finish. A change counts the seeds on which both did.", "yellow")
+        yield warning("  Some games did not finish. A change counts the seeds on which both did.")
     first, *others = simulation.tallies
     if all(map(first.has_same_results, others)):
-        yield plain("  Every value played the same games.", "yellow")
-        yield plain(f"  {no_effect_advice(first.config)}", "yellow")
+        yield warning("  Every value played the same games.")
+        yield warning(f"  {no_effect_advice(first.config)}")
 
 
 def no_effect_advice(config: SimulationConfig) -> str:

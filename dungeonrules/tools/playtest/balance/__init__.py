@@ -18,7 +18,6 @@ from dungeonrules.tools.playtest.balance.hypotheses import (
     all_hypotheses,
     next_forced_choice,
 )
-from dungeonrules.tools.playtest.balance.options import Option
 from dungeonrules.tools.playtest.balance.restrictions import (
     Forced,
     GameRecord,
@@ -28,7 +27,7 @@ from dungeonrules.tools.playtest.balance.restrictions import (
     play_restricted,
 )
 from dungeonrules.tools.playtest.balance.study import FIRST_BATCH, Study
-from dungeonrules.tools.playtest.balance.trials import Baseline, Coverage, GameResult, Trial
+from dungeonrules.tools.playtest.balance.trials import Baseline, Coverage, Trial
 from dungeonrules.tools.playtest.simulation import is_hopeless, seeds_for
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.workers import WorkerPool
@@ -97,7 +96,6 @@ class _Runner:
     def __init__(self, result: Balance, pool: WorkerPool, progress: Progress) -> None:
         self.result, self.pool, self.progress = result, pool, progress
         self.config = result.study.config
-        self.interned: dict[Option, Option] = {}
         self.fuel_used = 0
         self.fuel_expected = math.inf
         self.max_actions: int | None = None
@@ -126,7 +124,7 @@ class _Runner:
     def play_baseline(self, baseline: Baseline, seeds: Sequence[int], strategy: tuple[Forced, ...] = ()) -> None:
         if not is_hopeless(baseline.tally):
             for record in self.play([GameSpec(seed, None, strategy, self.max_actions) for seed in seeds]):
-                baseline.add(record, GameResult.of(record, self.interned))
+                baseline.add(record)
                 if is_hopeless(baseline.tally):
                     return
 
@@ -140,7 +138,7 @@ class _Runner:
                 GameSpec(seeds[game], trial.restriction, study.strategy, self.max_actions) for trial, game in games
             ]
             for (trial, _), record in zip(games, self.play(specs), strict=True):
-                trial.add(record, GameResult.of(record, self.interned))
+                trial.add(record)
 
     def play(self, specs: list[GameSpec]) -> Iterator[GameRecord]:
         for spec, record in zip(specs, self.pool.map(partial(play_restricted, self.config), specs), strict=True):
@@ -232,7 +230,7 @@ def _by_priority(study: Study) -> list[Trial]:
 def _importance(study: Study, hypothesis: Hypothesis) -> float:
     if hypothesis.subject is None:
         return 1.0
-    size = LARGE if hypothesis.kind in ("idle", "useless") else abs(study.size(hypothesis.effect))
+    size = LARGE if hypothesis.kind in ("idle", "useless") else abs(hypothesis.effect.size)
     return _PRIORITIES[hypothesis.kind] * (size * math.sqrt(study.share(hypothesis.subject.games)))
 
 
@@ -241,9 +239,9 @@ def _potential_effect(study: Study, trial: Trial, games: Sequence[int]) -> float
     if not trial.results:
         return _PRIOR_EFFECT * len(trial.affected) / len(games)
     change = study.change(trial, study.metric, games)
-    size = abs(study.size(change))
-    margin = change.margin() / study.scales[study.metric]
-    is_precise = (study.is_significant(change) and margin <= size / 5) or margin <= SMALL / 4
+    size = abs(change.size)
+    margin = change.margin() / change.scale
+    is_precise = (change.is_significant and margin <= size / 5) or margin <= SMALL / 4
     if is_precise and len(trial.results) >= _MIN_GAMES_TO_SETTLE:
         return 0
-    return min(margin if study.is_significant(change) else size / 2 + margin, 1)
+    return min(margin if change.is_significant else size / 2 + margin, 1)

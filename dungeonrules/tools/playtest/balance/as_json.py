@@ -2,10 +2,7 @@
 
 from dungeonrules.tools.playtest.balance import Balance
 from dungeonrules.tools.playtest.balance.findings import Finding, findings
-from dungeonrules.tools.playtest.balance.hypotheses import (
-    entry_effect,
-    strategy_gain,
-)
+from dungeonrules.tools.playtest.balance.hypotheses import entry_effect, strategy_gain
 from dungeonrules.tools.playtest.balance.study import EntryTrials, OptionTrials, Study
 from dungeonrules.tools.playtest.balance.summary import bot_trials, cautions, describe_skill, estimate_of, failures
 from dungeonrules.tools.playtest.balance.trials import Effect, Trial

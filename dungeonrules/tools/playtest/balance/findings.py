@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from dungeonrules.interpreter.checks.sites import Section, sites
@@ -12,16 +11,13 @@ from dungeonrules.interpreter.model.steps import ChooseBranch, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import count_of, format_decimal, format_margin, format_whole_percent, humanise
 from dungeonrules.tools.playtest.balance import Balance
-from dungeonrules.tools.playtest.balance.hypotheses import (
-    Hypothesis,
-    all_hypotheses,
-    equal_rivals,
-    strategy_gain,
-)
+from dungeonrules.tools.playtest.balance.hypotheses import Hypothesis, all_hypotheses, equal_rivals, strategy_gain
 from dungeonrules.tools.playtest.balance.options import Question, branch_options, subject_name
 from dungeonrules.tools.playtest.balance.study import EntryTrials, OptionTrials, Study
 from dungeonrules.tools.playtest.balance.trials import Coverage, Effect, Metric
 from dungeonrules.tools.playtest.simulation.games import line_of
+
+_Unseen = tuple[str, str, str]  # a subject, the words for it, and its line
 
 # In order of importance.
 _KINDS = ("luck", "exploit", "dominant", "decisive", "useless", "underused", "overused", "idle", "unseen")
@@ -42,7 +38,15 @@ class Finding(NamedTuple):
 
 def findings(balance: Balance) -> list[Finding]:
     """Return the proved findings, the most important first, and then what was never seen."""
-    rank = partial(_rank, balance.study)
+
+    def rank(finding: Finding) -> tuple[float, float]:
+        """Sort by kind, and then by how much the finding affects games, on the scale of the first study."""
+        kind, effect = finding.kind, finding.effect
+        order = _KINDS.index("exploit") + 0.5 if finding.in_strategy else _KINDS.index(kind)
+        size = abs(effect.value / balance.study.scales[effect.metric]) if effect and kind != "idle" else 1
+        discount = 0.01 if is_the_way_to_win(finding) else 1
+        return order, -size * finding.share * discount
+
     proved = [*_proved_findings(balance.study), *_strategy_findings(balance)]
     if any(each.kind == "exploit" for each in proved):
         proved = [each for each in proved if each.kind != "luck"]
@@ -63,9 +67,8 @@ def _strategy_findings(balance: Balance) -> Iterator[Finding]:
     if not study or not (effect := strategy_gain(balance.study, study)):
         return
     known = {(each.kind, each.subject) for each in _proved_findings(balance.study)}
-    new = [
-        each for each in _proved_findings(study) if each.kind in MAJOR_KINDS and (each.kind, each.subject) not in known
-    ]
+    major = [each for each in _proved_findings(study) if each.kind in MAJOR_KINDS]
+    new = [each for each in major if (each.kind, each.subject) not in known]
     if new or len(study.strategy) > 1:
         label = strategy_label(study)
         after, before = format_sides(effect)
@@ -79,14 +82,6 @@ def _strategy_findings(balance: Balance) -> Iterator[Finding]:
 
 def strategy_label(study: Study) -> str:
     return " and ".join(choice.option.label for choice in study.strategy)
-
-
-def _rank(study: Study, finding: Finding) -> tuple[float, float]:
-    """Return a key that sorts by kind, and then by how much the finding affects games."""
-    order = _KINDS.index("exploit") + 0.5 if finding.in_strategy else _KINDS.index(finding.kind)
-    size = abs(study.size(finding.effect)) if finding.effect and finding.kind != "idle" else 1
-    discount = 0.01 if is_the_way_to_win(finding) else 1
-    return order, -size * finding.share * discount
 
 
 def is_the_way_to_win(finding: Finding) -> bool:
@@ -115,10 +110,11 @@ def _describe(study: Study, hypothesis: Hypothesis) -> Finding:
 
 def _describe_luck(largest: Effect) -> str:
     bound = largest.upper_bound
+    hundredths = math.ceil(bound * 100)
     if largest.metric == "wins":
-        limit = f"win rate by more than {count_of(math.ceil(bound * 100), 'point')}"
+        limit = f"win rate by more than {count_of(hundredths, 'point')}"
     else:
-        limit = f"score by more than {math.ceil(bound * 100) / 100 if bound < 10 else math.ceil(bound):,g}"
+        limit = f"score by more than {hundredths / 100 if bound < 10 else math.ceil(bound):,g}"
     return (
         "This is a game of luck, as far as these bots can tell. "
         f"No bot, and no option forced or forbidden, moves the {limit}."
@@ -176,21 +172,15 @@ def _unseen_findings(balance: Balance) -> Iterator[Finding]:
                 yield Finding("unseen", subject, words, f"Never seen in {games}: {words}.", line, share=0)
 
 
-class _Unseen(NamedTuple):
-    subject: str
-    words: str
-    line: str
-
-
 def _unseen_rows(pack: Pack, coverage: Coverage) -> Iterator[_Unseen]:
     """Yield rows and tables. A table that gives values may be only looked up, so it counts only if `roll:` names it."""
     rolled = {site.part.table for site in sites(pack) if isinstance(site.part, RollRow)}
     for name, table in pack.tables.items():
         never = [row for row in table.rows if (name, row.label) not in coverage.rows] if table.roll else []
         if len(never) < len(table.rows):
-            yield from (_Unseen(name, f"row {row.label} of {name}", line_of(row.at)) for row in never)
+            yield from ((name, f"row {row.label} of {name}", line_of(row.at)) for row in never)
         elif table in rolled:
-            yield _Unseen(name, f"the table {name}", line_of(table.at))
+            yield name, f"the table {name}", line_of(table.at)
 
 
 def _unseen_entries(pack: Pack, coverage: Coverage) -> Iterator[_Unseen]:
@@ -199,16 +189,15 @@ def _unseen_entries(pack: Pack, coverage: Coverage) -> Iterator[_Unseen]:
     for site in sites(pack):
         if isinstance(site.part, Spawn | Transfer) and site.owner is not Section.EXAMPLES:
             kinds |= site.part.what.type.kinds
-    met = {
-        subject_name(entry) for id, entry in pack.entries.items() if id in coverage.entries or id in coverage.present
-    }
+    seen = coverage.entries | coverage.present
+    met = {subject_name(entry) for id, entry in pack.entries.items() if id in seen}
     met |= {option.id for option in coverage.options} | {pack.game.player.id}
     starts = (start.constant for entry in pack.entries.values() for start in entry.starts.values())
     met |= {subject_name(start) for start in starts if isinstance(start, Entry)}
     for entry in pack.entries.values():
         if entry.kind.name in kinds and (name := subject_name(entry)) not in met:
             met.add(name)
-            yield _Unseen(name, f"{name}, of the {entry.kind.name}", line_of(entry.at))
+            yield name, f"{name}, of the {entry.kind.name}", line_of(entry.at)
 
 
 def _unseen_options(pack: Pack, coverage: Coverage) -> Iterator[_Unseen]:
@@ -218,24 +207,17 @@ def _unseen_options(pack: Pack, coverage: Coverage) -> Iterator[_Unseen]:
     for menu in pack.menus:
         if menu.name not in (coverage.pages if isinstance(menu, Page) else menus):
             sort = "page" if isinstance(menu, Page) else "menu"
-            yield _Unseen(menu.name, f"the {sort} {menu.name}", line_of(menu.at))
+            yield menu.name, f"the {sort} {menu.name}", line_of(menu.at)
             continue
         for action in menu.actions.values():
             if not action.gives_up and (key := (action.id, line_of(action.at))) not in offered:
                 offered.add(key)
-                yield _Unseen(action.id, f"the option {action.id}", line_of(action.at))
+                yield action.id, f"the option {action.id}", line_of(action.at)
     in_examples = {s.part.at for s in sites(pack) if isinstance(s.part, ChooseBranch) and s.owner is Section.EXAMPLES}
     for at, options in branch_options(pack).items():
         for option in options:
             if at not in in_examples and option not in coverage.options:
-                yield _Unseen(option.id, f"the option {option.id}", option.line)
-
-
-def question_title(question: Question) -> str:
-    name = question.name.replace("_", " ")
-    if question.sort in ("menu", "each"):
-        return f"the {name} menu" if question.sort == "menu" else f"{name}: which one"
-    return f"the choice of {name}" if name else "a choice"
+                yield option.id, f"the option {option.id}", option.line
 
 
 def metric_verb(effect: Effect) -> str:

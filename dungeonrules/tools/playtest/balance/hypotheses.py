@@ -53,20 +53,19 @@ def _hypotheses_about(study: Study, subject: OptionTrials | EntryTrials, metric:
         return
     lead = study.effect(subject.forced, subject.forbidden, subject.games, metric)
     wins = study.effect(subject.forced, subject.forbidden, subject.games, "wins")
-    if metric == "score" and study.is_significant(wins) and wins.value * lead.value < 0:
+    if metric == "score" and wins.is_significant and wins.value * lead.value < 0:
         return  # winning comes first
     yield from _dominant(study, subject, lead)
     yield from _relied_on(study, subject, metric)
-    yield from _stacked(study, subject, metric)
     yield from _useless(study, subject, lead)
     yield from _misplayed(study, subject, metric)
     yield from _idle(study, subject, [subject.forced, subject.forbidden], metric)
 
 
-def _is_no_worse(study: Study, change: Effect, allowed: float = SMALL) -> tuple[bool, bool]:
+def _is_no_worse(change: Effect, allowed: float = SMALL) -> tuple[bool, bool]:
     """Return whether a change seems to do no harm, and whether that is proved."""
-    seems = change.games > 0 and study.size(change) > -SMALL and change.value > -change.margin()
-    return seems, seems and change.value - change.margin() > -allowed * study.scales[change.metric]
+    seems = change.games > 0 and change.size > -SMALL and change.value > -change.margin()
+    return seems, seems and change.value - change.margin() > -allowed * change.scale
 
 
 def _displaces(rival: OptionTrials, option: OptionTrials) -> bool:
@@ -91,26 +90,21 @@ def _is_required_step(study: Study, subject: OptionTrials) -> bool:
 def _dominant(study: Study, subject: OptionTrials, lead: Effect) -> Iterator[Hypothesis]:
     """Test whether always taking the option matches the bot's own play, and far beats every alternative."""
     change = study.change(subject.forced, lead.metric, subject.games)
-    seems, is_proved = _is_no_worse(study, change, max(SMALL, study.size(lead) / 3))
-    if not seems or study.size(lead) < LARGE or subject.forced.stalls_often or _is_required_step(study, subject):
+    seems, is_proved = _is_no_worse(change, max(SMALL, lead.size / 3))
+    if not seems or lead.size < LARGE or subject.forced.stalls_often or _is_required_step(study, subject):
         return
     trials = [subject.forced, subject.forbidden]
     closest = None
-    is_proved &= study.is_significant(lead)
+    is_proved &= lead.is_significant
     for rival in study.questions[subject.option.question]:
-        if (
-            rival is subject
-            or rival.forced is subject.forbidden
-            or rival.forced.stalls_often
-            or rival.forced.fails_often
-        ):
+        if rival is subject or rival.forced is subject.forbidden or rival.forced.is_broken:
             continue
         if not _displaces(rival, subject):
             continue
         over = study.effect(subject.forced, rival.forced, sorted({*subject.games, *rival.games}), lead.metric)
-        if study.size(over) < NOTABLE and over.margin() < LARGE * study.scales[lead.metric]:
+        if over.size < NOTABLE and over.margin() < LARGE * lead.scale:
             return
-        if study.size(over) < NOTABLE or not study.is_significant(over):
+        if over.size < NOTABLE or not over.is_significant:
             trials.append(rival.forced)
             is_proved = False
         elif over.value < lead.value:
@@ -120,21 +114,21 @@ def _dominant(study: Study, subject: OptionTrials, lead: Effect) -> Iterator[Hyp
 
 def _useless(study: Study, subject: OptionTrials, lead: Effect) -> Iterator[Hypothesis]:
     """Test whether doing without the option costs nothing, while taking it does."""
-    seems, is_proved = _is_no_worse(study, study.change(subject.forbidden, lead.metric, subject.games))
+    seems, is_proved = _is_no_worse(study.change(subject.forbidden, lead.metric, subject.games))
     if not seems or subject.forbidden.stalls_often:
         return
     trials = [subject.forbidden]
-    is_harmful = study.size(lead) <= -SMALL and not subject.forced.stalls_often
+    is_harmful = lead.size <= -SMALL and not subject.forced.stalls_often
     if is_harmful:
         trials.append(subject.forced)
-        is_proved &= study.is_significant(lead)
+        is_proved &= lead.is_significant
     elif not (subject.forced.stalls_often and subject.forced_once and study.varies[lead.metric]):
         return
     if subject.forced_once:  # nor may a little of it help
         once = study.effect(subject.forced_once, subject.forbidden, subject.games, lead.metric)
-        if once.value > once.margin() or (not is_harmful and study.size(once) >= SMALL):
+        if once.value > once.margin() or (not is_harmful and once.size >= SMALL):
             return
-        is_proved &= once.value + once.margin(Z if is_harmful else study.z) < SMALL * study.scales[lead.metric]
+        is_proved &= once.value + once.margin(Z if is_harmful else study.z) < SMALL * lead.scale
         trials.append(subject.forced_once)
         if not is_harmful:
             lead = once
@@ -142,19 +136,16 @@ def _useless(study: Study, subject: OptionTrials, lead: Effect) -> Iterator[Hypo
 
 
 def _relied_on(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
-    """Test whether the wins rest on a skill or the like, even though it is not right every time."""
-    if subject.option.question in study.builds and subject.option.id in study.config.pack.entries:
-        loss = study.effect(study.control, subject.forbidden, subject.games, metric)
-        if study.size(loss) >= LARGE and not subject.forbidden.stalls_often and not _is_required_step(study, subject):
-            yield Hypothesis("decisive", subject, loss, study.is_significant(loss), [subject.forbidden])
+    """Test whether the wins rest on a skill or the like, even though it is not right every time; or on stacking it.
 
-
-def _stacked(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[Hypothesis]:
-    """Test whether the wins rest on stacking a skill. Forbidding it shows little if another stacks as well."""
-    if subject.first_only and not subject.first_only.stalls_often:
-        loss = study.effect(study.control, subject.first_only, subject.games, metric)
-        if study.size(loss) >= LARGE:
-            yield Hypothesis("decisive", subject, loss, study.is_significant(loss), [subject.first_only])
+    Forbidding a skill shows little if another stacks as well.
+    """
+    is_skill = subject.option.question in study.builds and subject.option.id in study.config.pack.entries
+    for trial in (subject.forbidden if is_skill else None, subject.first_only):
+        if trial and not trial.stalls_often:
+            loss = study.effect(study.control, trial, subject.games, metric)
+            if loss.size >= LARGE and (trial is subject.first_only or not _is_required_step(study, subject)):
+                yield Hypothesis("decisive", subject, loss, loss.is_significant, [trial])
 
 
 def equal_rivals(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[OptionTrials]:
@@ -164,7 +155,7 @@ def equal_rivals(study: Study, subject: OptionTrials, metric: Metric) -> Iterato
         if (
             rival is not subject
             and change.games >= FIRST_BATCH
-            and study.size(change) > -NOTABLE
+            and change.size > -NOTABLE
             and _displaces(rival, subject)
         ):
             yield rival
@@ -174,8 +165,8 @@ def _misplayed(study: Study, subject: OptionTrials, metric: Metric) -> Iterator[
     """Test whether the bot would do better by always taking the option, or by never taking it."""
     for kind, trial in (("underused", subject.forced), ("overused", subject.forbidden)):
         change = study.change(trial, metric, subject.games)
-        if study.size(change) >= NOTABLE and not trial.stalls_often:
-            yield Hypothesis(kind, subject, change, study.is_significant(change), [trial])
+        if change.size >= NOTABLE and not trial.stalls_often:
+            yield Hypothesis(kind, subject, change, change.is_significant, [trial])
 
 
 def _idle(
@@ -190,14 +181,14 @@ def _idle(
         return
     changes = [study.change(trial, metric, subject.games) for trial in trials]
     largest = max(changes, key=lambda change: change.upper_bound)
-    if all(abs(each.value) + each.margin(study.z) <= SMALL * study.scales[metric] for each in changes):
+    if all(abs(each.value) + each.margin(study.z) <= SMALL * each.scale for each in changes):
         yield Hypothesis("idle", subject, largest, True, trials)
     elif all(each.games and not each.squares and not each.value for each in changes):
         yield Hypothesis("idle", subject, largest, False, trials)
 
 
 def _any_is_significant(study: Study, trials: list[Trial], among: Sequence[int]) -> bool:
-    return any(study.is_significant(study.change(trial, metric, among)) for trial in trials for metric in study.metrics)
+    return any(study.change(trial, metric, among).is_significant for trial in trials for metric in study.metrics)
 
 
 def entry_effect(study: Study, entry: EntryTrials, metric: Metric) -> Effect:
@@ -209,7 +200,7 @@ def entry_effect(study: Study, entry: EntryTrials, metric: Metric) -> Effect:
 def _decisive(study: Study, entry: EntryTrials, metric: Metric) -> Iterator[Hypothesis]:
     """Test whether an entry decides the games that it comes up in."""
     effect = entry_effect(study, entry, metric)
-    size = abs(study.size(effect))
+    size = abs(effect.size)
     if (size < DECISIVE and size * study.share(entry.games) < LARGE) or is_obvious(study, entry, effect):
         return
     # Any monster looks kind if a killer may take its place. Of two that only differ, the harmful one is named.
@@ -219,7 +210,7 @@ def _decisive(study: Study, entry: EntryTrials, metric: Metric) -> Iterator[Hypo
             bias = 1.25 if theirs < 0 else 0.8
             if theirs * effect.value < 0 and abs(theirs) * bias > abs(effect.value):
                 return
-    yield Hypothesis("decisive", entry, effect, study.is_significant(effect), [entry.without])
+    yield Hypothesis("decisive", entry, effect, effect.is_significant, [entry.without])
 
 
 def is_obvious(study: Study, entry: EntryTrials, effect: Effect) -> bool:
@@ -256,7 +247,7 @@ def _luck(study: Study) -> Iterator[Hypothesis]:
         return
     doubtful = [trial for trial, change in changes.items() if change.upper_bound > bounds[trial]]
     largest = max([study.change(study.control, metric), *changes.values()], key=lambda change: change.upper_bound)
-    is_proved = not doubtful and largest.margin() < LARGE * study.scales[metric]
+    is_proved = not doubtful and largest.margin() < LARGE * largest.scale
     yield Hypothesis("luck", None, largest, is_proved, doubtful)
 
 
@@ -268,7 +259,7 @@ def next_forced_choice(study: Study) -> Forced | None:
     """
     builds = [each for question in study.builds for each in study.questions[question] if not each.forced.stalls_often]
     gains = {each.option: study.change(each.forced, study.metric) for each in builds}
-    likely = [option for option, gain in gains.items() if study.size(gain) >= SMALL and gain.value > gain.margin()]
+    likely = [option for option, gain in gains.items() if gain.size >= SMALL and gain.value > gain.margin()]
     return Forced(max(likely, key=lambda option: gains[option].value - gains[option].margin())) if likely else None
 
 
@@ -281,4 +272,4 @@ def strategy_gain(first: Study, second: Study) -> Effect | None:
     # A strategy is tested just once, so only the others that might have been picked need allowing for.
     choices = max(sum(len(study.questions[question]) for question in study.builds) for study in (first, second))
     z = -NormalDist().inv_cdf(_STRATEGY_ALPHA / MAX_FORCED_CHOICES / choices ** len(second.strategy))
-    return gain if first.size(gain) >= NOTABLE and gain.value > gain.margin(z) else None
+    return gain if gain.size >= NOTABLE and gain.value > gain.margin(z) else None

@@ -1,7 +1,7 @@
 """Names for questions and options that are the same in every game and every process."""
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from dungeonrules.interpreter.checks.sites import sites
@@ -25,6 +25,13 @@ class Question(NamedTuple):
     name: str
     line: str
 
+    @property
+    def title(self) -> str:
+        name = self.name.replace("_", " ")
+        if self.sort in ("menu", "each"):
+            return f"the {name} menu" if self.sort == "menu" else f"{name}: which one"
+        return f"the choice of {name}" if name else "a choice"
+
 
 class Option(NamedTuple):
     question: Question
@@ -47,27 +54,21 @@ class Situation:
     def __init__(self, answers: Sequence[tuple[Option, ...]]) -> None:
         self.answers = answers
         self.offered = frozenset(option for answer in answers for option in answer)
-        self._rivals: dict[Option, list[int]] = {}
-        self._contested: dict[int, list[tuple[Option, bool]]] = {}
+        self.rivals, self.contested = cache(self._rivals), cache(self._contested)
 
-    def rivals(self, option: Option) -> list[int]:
+    def _rivals(self, option: Option) -> list[int]:
         """Return the indices of the other answers to the option's question."""
-        if option not in self._rivals:
-            self._rivals[option] = [
-                index
-                for index, answer in enumerate(self.answers)
-                if option not in answer and any(other.question == option.question for other in answer)
-            ]
-        return self._rivals[option]
+        return [
+            index
+            for index, answer in enumerate(self.answers)
+            if option not in answer and any(other.question == option.question for other in answer)
+        ]
 
-    def contested(self, chosen: int) -> list[tuple[Option, bool]]:
+    def _contested(self, chosen: int) -> list[tuple[Option, bool]]:
         """Return each option that the chosen answer took or passed over, and whether it was taken."""
-        if chosen not in self._contested:
-            answer = self.answers[chosen]
-            asked = {option.question for option in answer}
-            real = [option for option in self.offered if option.question in asked and self.rivals(option)]
-            self._contested[chosen] = [(option, option in answer) for option in real]
-        return self._contested[chosen]
+        answer = self.answers[chosen]
+        asked = {option.question for option in answer}
+        return [(each, each in answer) for each in self.offered if each.question in asked and self.rivals(each)]
 
 
 def _subject_of(entry: Entry) -> Entry | Kind:
@@ -110,9 +111,10 @@ def _menu_situation(menu: Menu, offers: tuple[tuple[Action, Hashable], ...]) -> 
     answers = []
     are_few = len(set(offers)) <= _MAX_DISTINCT_ITEMS
     for action, key in offers:
-        options = [Option(question, action.id, line_of(action.at))]
+        line = line_of(action.at)
+        options = [Option(question, action.id, line)]
         if key and are_few:
-            which = Question("each", action.id, line_of(action.at))
+            which = Question("each", action.id, line)
             options += [_item_option(question, key, action.id), _item_option(which, key, action.id)]
         answers.append(() if action.gives_up else tuple(options))
     return Situation(answers)

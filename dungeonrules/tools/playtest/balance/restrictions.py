@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from dungeonrules import costs
@@ -259,7 +258,7 @@ def play_restricted(config: SimulationConfig, spec: GameSpec) -> GameRecord:
     """Play one game under its restriction, and return its record."""
     seed, restriction, strategy, max_actions = spec
     if max_actions and not isinstance(restriction, OtherBot):
-        config = _with_max_actions(config, max_actions)
+        config = replace(config, max_actions=max_actions)
     bot = config.bot_for(seed)
     first = bot_for(config.pack.bots[restriction.name], seed) if isinstance(restriction, OtherBot) else bot
     player: Chooser = first
@@ -281,6 +280,7 @@ def play_restricted(config: SimulationConfig, spec: GameSpec) -> GameRecord:
     bot_fuel += answer_cost * chooser.answered.total()
     places = [thing for built in spawn_filter.maps for thing in built.contents]
     here = runtime.world.player.holder
+    nearby = here.contents if here else ()
     return GameRecord(
         summary,
         cost=costs.BALANCE_GAME + summary.fuel_used - spawn_filter.overcharged + bot_fuel,
@@ -291,18 +291,8 @@ def play_restricted(config: SimulationConfig, spec: GameSpec) -> GameRecord:
         appeared={entry.id: ways for entry, ways in spawn_filter.appeared.items()},
         present={thing.entry.id for thing in (*places, *_named_by_stats(runtime.world.seated))},
         pages=spawn_filter.pages,
-        company={subject_name(each.entry) for each in (here.contents if here else ()) if _is_company(each)},
+        company={subject_name(each.entry) for each in nearby if not each.seat and not isinstance(each, Place)},
     )
-
-
-@lru_cache(maxsize=1)
-def _with_max_actions(config: SimulationConfig, max_actions: int) -> SimulationConfig:
-    """Return the configuration with another limit. The cache keeps its `row_names` from game to game."""
-    return replace(config, max_actions=max_actions)
-
-
-def _is_company(thing: Thing) -> bool:
-    return not thing.seat and not isinstance(thing, Place)
 
 
 def _named_by_stats(players: Iterable[Thing]) -> list[Thing]:

@@ -1,6 +1,7 @@
 """The trials that a baseline calls for, and the standard of proof that so many tests need."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,15 +18,7 @@ from dungeonrules.tools.playtest.balance.restrictions import (
     Restriction,
     Withheld,
 )
-from dungeonrules.tools.playtest.balance.trials import (
-    Baseline,
-    Effect,
-    EntryUsage,
-    Metric,
-    OptionUsage,
-    Trial,
-    paired_effect,
-)
+from dungeonrules.tools.playtest.balance.trials import Baseline, Effect, EntryUsage, Metric, OptionUsage, Trial
 from dungeonrules.tools.playtest.simulation.games import can_be_won, line_of
 
 FIRST_BATCH = 16  # games of a trial; each later batch doubles them
@@ -45,8 +38,8 @@ class OptionTrials:
     usage: OptionUsage
     forced: Trial
     forbidden: Trial
-    forced_once: Trial | None  # for an option that comes up often: too much of it is no sign that a little is bad
-    first_only: Trial | None  # for a skill or the like that stacks: only the first one counts
+    forced_once: Trial | None = None  # if it comes up often: too much of it is no sign that a little is bad
+    first_only: Trial | None = None  # for a skill or the like that stacks: only the first one counts
 
     @property
     def games(self) -> Sequence[int]:
@@ -129,22 +122,32 @@ class Study:
         return [each for options in self.questions.values() for each in options]
 
     def effect(self, new: Trial, old: Trial, among: Sequence[int], metric: Metric) -> Effect:
-        """Return `new` less `old` in some games. It is cached until either trial has more results."""
-        key = new, old, len(new.results), len(old.results), len(among), sum(among), metric
-        if key not in self._effects:
-            self._effects[key] = paired_effect(new, old, among, metric, 1 if metric == "wins" else self.scales[metric])
-        return self._effects[key]
+        """Return `new` less `old`, over the games in `among` that both have reached. `among` must be in rising order.
 
-    def is_significant(self, effect: Effect) -> bool:
-        return abs(effect.value) > effect.margin(self.z)
+        The effect is cached until either trial has more results.
+        """
+        key = new, old, len(new.results), len(old.results), len(among), sum(among), metric
+        if key in self._effects:
+            return self._effects[key]
+        if new.fails_often or old.fails_often or (metric == "score" and (new.stalls_often or old.stalls_often)):
+            among = ()
+        games = 0
+        before = after = squares = 0.0
+        for game in among[: bisect_left(among, min(new.known_games, old.known_games))]:
+            was, now = getattr(old[game], metric), getattr(new[game], metric)
+            if was is not None and now is not None:
+                games += 1
+                before += was
+                after += now
+                squares += (now - was) ** 2
+        count = max(games, 1)
+        squares = max(squares - (after - before) ** 2 / count, 0)
+        effect = Effect(metric, games, before / count, after / count, squares, self.scales[metric], self.z)
+        return self._effects.setdefault(key, effect)
 
     def change(self, trial: Trial, metric: Metric, among: Sequence[int] | None = None) -> Effect:
         """Return the effect of a trial against the control, by default over all games."""
         return self.effect(trial, self.control, self.all_games if among is None else among, metric)
-
-    def size(self, effect: Effect) -> float:
-        """Return the effect size: an effect as a share of its metric's scale."""
-        return effect.value / self.scales[effect.metric]
 
     def share(self, games: Sequence[int]) -> float:
         return len(games) / len(self.all_games)
@@ -196,24 +199,19 @@ class Study:
             forbidden = forced[::-1]  # to force one is to forbid the other
         else:
             forbidden = [self._trial(Forbidden(option), usages[option].taken) for option in options]
-        trios = zip(options, forced, forbidden, strict=True)
-        return [
-            OptionTrials(
-                option, usages[option], always, never, self._forced_once_trial(option), self._first_only_trial(option)
-            )
-            for option, always, never in trios
-        ]
+        return list(map(self._with_extra_trials, options, forced, forbidden))
 
-    def _first_only_trial(self, option: Option) -> Trial | None:
+    def _with_extra_trials(self, option: Option, forced: Trial, forbidden: Trial) -> OptionTrials:
+        """Return an option's trials, with one more if it comes up often, and one more if it stacks."""
         usage, entry = self.baseline.options[option], self.baseline.entries.get(option.id)
-        is_gained = entry and entry.made and not entry.ways & NAMED and option.id in self.config.pack.entries
-        is_stacked = is_gained and option.question in self.builds and usage.times_taken > _STACK_SIZE * len(usage.taken)
-        return self._trial(Withheld(option.id, except_first=True), usage.taken) if is_stacked else None
-
-    def _forced_once_trial(self, option: Option) -> Trial | None:
-        usage = self.baseline.options[option]
+        trials = OptionTrials(option, usage, forced, forbidden)
         passes = round((usage.times - usage.times_taken) / max(len(usage.passed), 1))
-        return self._trial(Forced(option, once_in=passes), usage.passed) if passes > 1 else None
+        if passes > 1:
+            trials.forced_once = self._trial(Forced(option, once_in=passes), usage.passed)
+        is_gained = entry and entry.made and not entry.ways & NAMED and option.id in self.config.pack.entries
+        if is_gained and option.question in self.builds and usage.times_taken > _STACK_SIZE * len(usage.taken):
+            trials.first_only = self._trial(Withheld(option.id, except_first=True), usage.taken)
+        return trials
 
     def _entry_trials(self) -> Iterator[EntryTrials]:
         pack = self.config.pack
@@ -229,7 +227,7 @@ class Study:
     def _replacement_trial(self, name: str, kind: Kind, usage: EntryUsage) -> Trial | None:
         made = self.baseline.made
         others = tuple(
-            (entry.id, made[entry.id]) for entry in kind.entries if made[entry.id] and subject_name(entry) != name
+            (each.id, made[each.id]) for each in kind.entries if made[each.id] and subject_name(each) != name
         )
         return self._trial(Replaced(name, others), usage.appeared) if others or not usage.made else None
 
@@ -239,5 +237,5 @@ class Study:
             if each.forced.stalls_often and not each.forced_once:
                 each.forced_once = self._trial(Forced(each.option, once_in=1), each.usage.passed)
         for entry in self.entries:
-            if (entry.without.fails_often or entry.without.stalls_often) and not entry.is_replaced:
+            if entry.without.is_broken and not entry.is_replaced:
                 entry.without = self._replacement_trial(entry.name, entry.kind, entry.usage) or entry.without

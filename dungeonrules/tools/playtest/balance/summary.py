@@ -37,21 +37,20 @@ def describe_skill(study: Study) -> str:
     if best == "random" and len(bots) > 1:
         best = max(bots.keys() - {"random"}, key=lambda name: (bots[name].mean(metric).value, name))
     effects = [study.effect(bots[best], bots["random"], study.all_games, each) for each in study.metrics]
-    effect = next(filter(study.is_significant, effects), effects[study.metrics.index(metric)])
+    effect = next((each for each in effects if each.is_significant), effects[study.metrics.index(metric)])
     if best == "random" or not effect.games:
         return "There is no other bot's play to set beside random play."
     verb = metric_verb(effect)
-    size = study.size(effect)
-    if _is_inconclusive(study, effect):
+    if _is_inconclusive(effect):
         after, before = format_sides(effect)
         return f"{effect.games} games are too few to tell: in those, {best} {verb} {after}, and random play {before}."
-    if not study.is_significant(effect):
+    if not effect.is_significant:
         start = "These games show no gain from skill"
-    elif size < 0:
+    elif effect.size < 0:
         start = f"Random play does better than {best}"
-    elif size >= DECISIVE:
+    elif effect.size >= DECISIVE:
         start = "Skill matters a great deal"
-    elif size >= NOTABLE:
+    elif effect.size >= NOTABLE:
         start = "Skill matters somewhat"
     else:
         start = "Skill matters a little"
@@ -60,9 +59,9 @@ def describe_skill(study: Study) -> str:
     return f"{start}: {best} {verb} {figures} ({format_effect(effect)} on the same seeds)."
 
 
-def _is_inconclusive(study: Study, effect: Effect) -> bool:
+def _is_inconclusive(effect: Effect) -> bool:
     """Return whether there were too few games to tell, as when random play wanders and so costs much."""
-    return not study.is_significant(effect) and effect.margin() > LARGE * study.scales[effect.metric]
+    return not effect.is_significant and effect.margin() > LARGE * effect.scale
 
 
 def _better_bots(study: Study) -> Iterator[str]:
@@ -71,7 +70,7 @@ def _better_bots(study: Study) -> Iterator[str]:
     rivals = {name: study.bots[name] for name, effect in wins.items() if effect.value >= -effect.margin()}
     for metric in study.deciding_metrics:
         effects = {name: study.change(trial, metric) for name, trial in rivals.items()}
-        clear = [name for name, effect in effects.items() if effect.value > 0 and study.is_significant(effect)]
+        clear = [name for name, effect in effects.items() if effect.value > 0 and effect.is_significant]
         yield from sorted(clear, key=lambda name: -effects[name].value)
 
 
@@ -91,7 +90,7 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"{better} plays better than {bot}, so what follows describes weaker play."
     elif "random" in study.bots and study.deciding_metrics:
         effects = [study.effect(study.control, study.bots["random"], study.all_games, each) for each in study.metrics]
-        if effects[0].games and not any(map(study.is_significant, effects)) and not _is_inconclusive(study, effects[0]):
+        if effects[0].games and not any(each.is_significant for each in effects) and not _is_inconclusive(effects[0]):
             yield f"{bot} did no better than random play. The game may reward a skill that it lacks, such as memory."
     if study.config.is_auto and hides_its_map(pack):
         yield f"Players of this game draw their own map, and {bot} cannot. People will do better."
@@ -109,13 +108,15 @@ class Failure(NamedTuple):
 def failures(study: Study) -> Iterator[Failure]:
     """Yield the stalls and errors that a player could meet. A game that lacked an entry is no fault of the pack's."""
     tally, bot = study.baseline.tally, study.config.bot
-    for ending in tally.endings:
-        first = ending.first
-        if first.outcome in UNFINISHED:
-            what = f"stopped with an error, and are left out: {first.text}" if first.problem else _STALLED
-            text = f"{ending.games:,} of {tally.games:,} games by {bot} {what}"
-            yield Failure(first.outcome, text, first.line, first.seed)
-    reported = {ending.first.line for ending in tally.endings if ending.first.problem}
+    reported = set()
+    for ending in tally.endings_of(UNFINISHED):
+        first, what = ending.first, _STALLED
+        if first.problem:
+            what = f"stopped with an error, and are left out: {first.text}"
+            reported.add(first.line)
+        yield Failure(
+            first.outcome, f"{ending.games:,} of {tally.games:,} games by {bot} {what}", first.line, first.seed
+        )
     for restriction, trial in study.trials.items():
         match restriction:
             case OtherBot(name):

@@ -1,10 +1,10 @@
 """The results of a study: the baseline games, the trials that replay them, and the effects between those."""
 
 import math
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal, NamedTuple
 
 from dungeonrules.tools.playtest.balance.options import Option, subject_name
@@ -29,11 +29,16 @@ class GameResult(NamedTuple):
     taken: tuple[Option, ...]
 
     @staticmethod
-    def of(record: GameRecord, interned: dict[Option, Option]) -> "GameResult":
-        """Return a record's result. Options come from workers as copies, so interning them saves much memory."""
+    def of(record: GameRecord) -> "GameResult":
         outcome = record.summary.outcome
-        taken = tuple([interned.setdefault(option, option) for option, (_, times) in record.asked.items() if times])
+        taken = tuple([_intern(option) for option, (_, times) in record.asked.items() if times])
         return GameResult(None if outcome == "error" else float(record.won), record.score, outcome == "stalled", taken)
+
+
+@cache
+def _intern(option: Option) -> Option:
+    """Return the first equal option that was met. Options come from workers as copies, which take much memory."""
+    return option
 
 
 @dataclass(eq=False)
@@ -52,9 +57,9 @@ class Trial:
     stalls: int = 0  # that the control game did not have
     first_error: GameSummary | None = None
 
-    def add(self, record: GameRecord, result: GameResult) -> None:
+    def add(self, record: GameRecord) -> None:
         game = self.affected[len(self.results)]
-        self.results[game] = result
+        result = self.results[game] = GameResult.of(record)
         self.cost += record.cost
         self.stalls += result.stalled and not self.control[game].stalled
         if result.wins is None:
@@ -84,6 +89,10 @@ class Trial:
     def stalls_often(self) -> bool:
         return self.stalls > _MAX_STALL_SHARE * len(self.results)
 
+    @property
+    def is_broken(self) -> bool:
+        return self.fails_often or self.stalls_often
+
     def mean(self, metric: Metric) -> Mean:
         mean = Mean()
         for game in range(self.known_games):
@@ -100,7 +109,8 @@ class Effect(NamedTuple):
     before: float
     after: float
     squares: float  # of the differences, about their mean
-    jump: float  # a difference that one game might well make
+    scale: float  # the study's, for this metric
+    strict_z: float  # the study's standard of proof, in standard errors
 
     @property
     def value(self) -> float:
@@ -108,30 +118,22 @@ class Effect(NamedTuple):
 
     def margin(self, z: float = Z) -> float:
         """Return the margin, as if a few more games had differed. So it takes many equal games to show no effect."""
-        return z * math.sqrt(self.squares + (z * self.jump) ** 2 / 2) / self.games if self.games > 1 else math.inf
+        jump = 1 if self.metric == "wins" else self.scale  # a difference that one game might well make
+        return z * math.sqrt(self.squares + (z * jump) ** 2 / 2) / self.games if self.games > 1 else math.inf
+
+    @property
+    def size(self) -> float:
+        """The effect size: the effect as a share of its metric's scale."""
+        return self.value / self.scale
+
+    @property
+    def is_significant(self) -> bool:
+        return abs(self.value) > self.margin(self.strict_z)
 
     @property
     def upper_bound(self) -> float:
         """The largest that the effect may be, in either direction."""
         return abs(self.value) + self.margin()
-
-
-def paired_effect(new: Trial, old: Trial, among: Sequence[int], metric: Metric, jump: float) -> Effect:
-    """Return `new` less `old`, over the games in `among` that both have reached. `among` must be in rising order."""
-    if new.fails_often or old.fails_often or (metric == "score" and (new.stalls_often or old.stalls_often)):
-        among = ()
-    games = 0
-    before = after = squares = 0.0
-    index = GameResult._fields.index(metric)
-    for game in among[: bisect_left(among, min(new.known_games, old.known_games))]:
-        was, now = old[game][index], new[game][index]
-        if isinstance(was, float) and isinstance(now, float):
-            games += 1
-            before += was
-            after += now
-            squares += (now - was) ** 2
-    count = max(games, 1)
-    return Effect(metric, games, before / count, after / count, max(squares - (after - before) ** 2 / count, 0), jump)
 
 
 @dataclass
@@ -173,14 +175,14 @@ class Baseline:
         self.company: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)  # by outcome and line
         self.lengths: defaultdict[tuple[str, str], Counter[int]] = defaultdict(Counter)
 
-    def add(self, record: GameRecord, result: GameResult) -> None:
+    def add(self, record: GameRecord) -> None:
         summary = record.summary
         game = len(self.results)
         self.tally.add(summary)
         self.cost += record.cost
         if summary.outcome == "error":
             return
-        self.results.append(result)
+        self.results.append(GameResult.of(record))
         self.seeds.append(summary.seed)
         self.company[summary.outcome, summary.line].update(sorted(record.company))
         self.lengths[summary.outcome, summary.line][int(summary.metrics.get("actions", 0))] += 1

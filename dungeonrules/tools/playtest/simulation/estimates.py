@@ -46,6 +46,10 @@ class Mean:
         return self.squares > _ROUNDING
 
     @property
+    def is_constant(self) -> bool:
+        return self.count > 1 and not self.varied
+
+    @property
     def estimate(self) -> Estimate:
         if (freedom := self.count - 1) < 1:
             return Estimate(self.value, math.inf)

@@ -4,7 +4,7 @@ import os
 import time
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from dungeonrules import costs, limits
@@ -96,10 +96,11 @@ class SimulationConfig:
         pack, *rest = (getattr(self, each.name) for each in fields(self))
         return _unpickle_config, (pack.origin, pack.digest, *rest)
 
-    @cached_property
-    def row_names(self) -> dict[Row, tuple[str, str]]:
-        """The table and range of each row that can be rolled. A chart is only looked up, so it is left out."""
-        return {row: (table.name, row.label) for table in self.pack.tables.values() if table.roll for row in table.rows}
+
+@lru_cache(maxsize=64)
+def row_names(pack: Pack) -> dict[Row, tuple[str, str]]:
+    """Return the table and range of each row that can be rolled. A chart is only looked up, so it is left out."""
+    return {row: (table.name, row.label) for table in pack.tables.values() if table.roll for row in table.rows}
 
 
 def _unpickle_config(origin: Origin, digest: str, *rest: Any) -> SimulationConfig:
@@ -154,7 +155,7 @@ def play_runtime(runtime: Runtime, config: SimulationConfig, seed: int) -> GameS
         summary = _error_summary(seed, problem) if problem else _summarise(runtime, seed)
     except PackError as error:
         summary = _error_summary(seed, error.problems[0])
-    names = config.row_names
+    names = row_names(config.pack)
     summary.fuel_used = fuel_used + (bot.work if isinstance(bot, Bot) else 0)
     summary.rows = {names[row]: count for row, count in rows.items()}
     summary.gave_up = isinstance(bot, SearchBot) and bot.gave_up
@@ -209,9 +210,8 @@ def _summarise(runtime: Runtime, seed: int) -> GameSummary:
 def _numeric_stats(runtime: Runtime, thing: Thing) -> dict[str, float]:
     stats = thing.stats
     if runtime.pack.bonus_stats:
-        stats = stats | {
-            name: read_member(runtime, thing, thing, name, NOWHERE) for name in runtime.pack.bonus_stats & stats.keys()
-        }
+        names = runtime.pack.bonus_stats & stats.keys()
+        stats = stats | {name: read_member(runtime, thing, thing, name, NOWHERE) for name in names}
     return {name: float(value) for name, value in stats.items() if type(value) in _NUMBER_TYPES}
 
 

@@ -2,24 +2,32 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dungeonrules.tools.playtest.simulation.estimates import Estimate, Mean, paired_share_difference, wilson_interval
+from dungeonrules.tools.playtest.simulation.estimates import (
+    Estimate,
+    Mean,
+    paired_share_difference,
+    share_estimate,
+    wilson_interval,
+)
 from dungeonrules.tools.playtest.simulation.games import (
     GameSummary,
     SimulationConfig,
     can_be_won,
     hides_its_map,
     play_game,
+    row_names,
 )
 from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better
 
 Json = dict[str, Any]
 
-OUTCOMES = ("win", "loss", "draw", "stalled", "error")
+FINISHED = ("win", "loss", "draw")
 UNFINISHED = ("stalled", "error")
+OUTCOMES = FINISHED + UNFINISHED
 _MAX_BARS = 12
 
 
@@ -52,7 +60,7 @@ class Tally:
         self.charted_metric = "score" if config.pack.game.score else "actions"
         self.fuel_used = self.fuel_wasted = 0
         self.gave_up = 0  # games in which a search by the bot ran out of fuel
-        self._rows = dict.fromkeys(config.row_names.values(), 0)
+        self._rows = dict.fromkeys(row_names(config.pack).values(), 0)
         self._endings: dict[tuple[str, str], Ending] = {}
         self._values: Counter[int] = Counter()
 
@@ -109,12 +117,21 @@ class Tally:
         return sum(self.outcomes[outcome] for outcome in UNFINISHED)
 
     @property
-    def endings(self) -> list[Ending]:
-        """The endings, the commonest first."""
-        return sorted(self._endings.values(), key=lambda ending: -ending.games)
+    def win_rate(self) -> Estimate:
+        return share_estimate(self.outcomes["win"], self.games)
+
+    @property
+    def mean_score(self) -> Estimate | None:
+        return self.metrics["score"].estimate if "score" in self.metrics else None
+
+    def endings_of(self, outcomes: Sequence[str]) -> list[Ending]:
+        """Return the endings that have one of these outcomes, the commonest first."""
+        endings = (ending for ending in self._endings.values() if ending.first.outcome in outcomes)
+        return sorted(endings, key=lambda ending: -ending.games)
 
     @property
     def rows(self) -> dict[str, dict[str, int]]:
+        """How often each row was rolled, by table and range."""
         tables: dict[str, dict[str, int]] = {}
         for (table, label), count in self._rows.items():
             tables.setdefault(table, {})[label] = count
@@ -195,7 +212,7 @@ class Comparison:
 
 def tally_json(tally: Tally) -> Json:
     config = tally.config
-    return {
+    report = {
         "games": tally.games,
         "bot": config.bot,
         "bot_sees_everything": config.sees_everything,
@@ -207,25 +224,21 @@ def tally_json(tally: Tally) -> Json:
         **_means_json(tally.metrics),
         "stats": _means_json(tally.stats),
         "histogram": {"of": tally.charted_metric, "bars": [bar._asdict() for bar in tally.histogram]},
-        "endings": [_ending_json(ending) for ending in tally.endings],
+        "endings": [_ending_json(ending) for ending in tally.endings_of(OUTCOMES)],
         "rows": tally.rows,
-        **_practice_json(tally),
     }
-
-
-def _practice_json(tally: Tally) -> Json:
-    model = tally.config.model
-    if model is None:
-        return {}
-    practice = {
-        "games": model.games,
-        "stopped": model.stopped,
-        "resumed": model.resumed,
-        "curve": [{"games": games, "wins": wins.value, "score": score.value} for games, wins, score in model.stages],
-        "random": {"wins": model.random_play.wins.value, "score": model.random_play.score.value},
-        "doubts": list(tally.caveats()),
-    }
-    return {"practice": practice}
+    if model := config.model:
+        report["practice"] = {
+            "games": model.games,
+            "stopped": model.stopped,
+            "resumed": model.resumed,
+            "curve": [
+                {"games": games, "wins": wins.value, "score": score.value} for games, wins, score in model.stages
+            ],
+            "random": {"wins": model.random_play.wins.value, "score": model.random_play.score.value},
+            "doubts": list(tally.caveats()),
+        }
+    return report
 
 
 def comparison_json(comparison: Comparison) -> Json:
@@ -250,11 +263,8 @@ def _paired_json(pair: PairedMeans) -> Json:
 
 
 def _difference_json(estimate: Estimate) -> Json:
-    return {
-        "difference": round(estimate.value, 9),
-        "margin": json_number(estimate.margin),
-        "within_noise": estimate.within_noise,
-    }
+    value, margin = estimate
+    return {"difference": round(value, 9), "margin": json_number(margin), "within_noise": estimate.within_noise}
 
 
 def json_number(value: float) -> float | None:

@@ -21,9 +21,8 @@ class Stage(NamedTuple):
 
 def pool_stages(stages: Sequence[Stage]) -> Stage:
     """Return one stage that stands for several in a row."""
-    return Stage(
-        stages[-1].games, _pool_means([each.wins for each in stages]), _pool_means([each.score for each in stages])
-    )
+    games, wins, scores = zip(*stages, strict=True)
+    return Stage(games[-1], _pool_means(wins), _pool_means(scores))
 
 
 def _pool_means(means: Sequence[Mean]) -> Mean:
@@ -53,9 +52,6 @@ class TrainedModel(ABC):
     random_play: Stage  # for comparison
     resumed: bool  # the practice began from earlier weights
     stopped: str  # levelled, limit, asked or interrupted
-
-    def __hash__(self) -> int:
-        return hash(self.data)
 
     @property
     def games(self) -> int:

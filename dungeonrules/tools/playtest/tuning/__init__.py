@@ -9,16 +9,17 @@ from typing import Literal
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import Code, PackError, Position, Problem
-from dungeonrules.tools.playtest.simulation import simulate
+from dungeonrules.tools.playtest.simulation import Simulation, simulate
+from dungeonrules.tools.playtest.simulation.estimates import Estimate
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.tally import Json, Tally, json_number
 from dungeonrules.tools.playtest.tuning.ranges import Grid
-from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root, mean_score, win_rate
+from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root
 
 Status = Literal["met", "nearest", "jumps", "out of reach", "no effect", "no score", "interrupted", "killed"]
 ProgressBar = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]  # given the games and a label
 
-_MAX_RELATIVE_ERROR = 0.1  # a value that misses the target by more than this share of the scale is no answer
+_MAX_RELATIVE_ERROR = 0.1  # of all games, or of the target score or the span of scores; a larger miss is no answer
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Tuning:
     goal: Goal
     tried: dict[int, Tally] = field(default_factory=dict)  # by position in the grid
     status: Status = "interrupted"
-    bracket: tuple[int, ...] = ()  # neighbours on either side of the target, if none is on it
+    bracket: tuple[int, ...] = ()  # where the search ended: two neighbours on either side of the target, or one value
     chosen: int = 0  # the nearest to the target
     validation: Tally | None = None  # the chosen value again, on other seeds
 
@@ -41,6 +42,9 @@ class Tuning:
     @property
     def value(self) -> str:
         return self.grid.value(self.chosen)
+
+    def residual(self, index: int) -> Estimate:
+        return self.goal.residual(self.tried[index])
 
 
 def with_value(pack: Pack, name: str, value: str) -> Pack:
@@ -70,87 +74,63 @@ def tune(
 
     The answer is checked on the games of `seed`, and the search plays other games.
     """
-    tuner = _Tuner(Tuning(name, grid, goal), config, games, seed, jobs, prepare, progress_bar)
+    tuning = Tuning(name, grid, goal)
+    tried = tuning.tried
+
+    def play(config: SimulationConfig, label: str, seed: int, stops_early: bool = False) -> Tally:
+        def should_stop(run: Simulation) -> bool:
+            return stops_early and goal.is_clearly_off(run.tallies[0])
+
+        with progress_bar(games, label) as progress:
+            played = simulate([config], games, seed, jobs, progress, should_stop)
+        if played.stopped in ("interrupted", "killed"):
+            raise _Stopped(played.stopped)
+        return played.tallies[0]
+
+    def measure(index: int) -> Measurement:
+        value = grid.value(index)
+        changed = prepare(replace(config, pack=with_value(config.pack, name, value)))
+        tally = tried[index] = play(changed, f"Trying {value}", seed + 1, stops_early=True)
+        if not goal.estimate(tally):
+            raise _Stopped("no score")
+        return Measurement(goal.residual(tally), goal.linearised(tally))
+
     try:
-        tuner.run()
+        found = tuning.bracket = find_root(grid.size, measure)
+        if len(found) > 1 and _is_a_tie(*map(tuning.residual, found)):
+            for index in found:  # a few games show on which side a value is, but not which is nearer
+                if tried[index].games < games:
+                    tried[index] = play(tried[index].config, f"Trying {grid.value(index)}", seed + 1)
+        tuning.chosen = min(found, key=lambda index: abs(tuning.residual(index).value))
+        tuning.status = _verdict(tuning)
+        if tuning.succeeded:
+            tuning.validation = play(tried[tuning.chosen].config, f"Checking {tuning.value}", seed)
     except KeyboardInterrupt:
-        tuner.tuning.status = "interrupted"
+        tuning.status = "interrupted"
     except _Stopped as stop:
-        tuner.tuning.status = stop.args[0]
-    return tuner.tuning
+        tuning.status = stop.args[0]
+    return tuning
 
 
 class _Stopped(Exception):
     """Ends the search early. Its argument is the status."""
 
 
-@dataclass
-class _Tuner:
-    tuning: Tuning
-    config: SimulationConfig
-    games: int
-    seed: int
-    jobs: int
-    prepare: Callable[[SimulationConfig], SimulationConfig]
-    progress_bar: ProgressBar
+def _is_a_tie(one: Estimate, other: Estimate) -> bool:
+    """Return whether two residuals, on either side of the target, may be as large as each other."""
+    return abs(one.value + other.value) <= one.margin + other.margin
 
-    def run(self) -> None:
-        tuning, goal = self.tuning, self.tuning.goal
-        found = find_root(tuning.grid.size, self._measure)
-        if len(found) > 1:
-            self._break_tie(found)
-        tuning.chosen = min(found, key=lambda index: abs(goal.residual(tuning.tried[index]).value))
-        residual = goal.residual(tuning.tried[tuning.chosen])
-        tuning.bracket = found if len(found) > 1 and not residual.within_noise else ()
-        first, *others = tuning.tried.values()
-        if residual.within_noise and others and all(map(first.has_same_results, others)):
-            tuning.status = "no effect"
-        elif residual.within_noise:
-            tuning.status = "met"
-        elif tuning.bracket:
-            tuning.status = "jumps" if abs(residual.value) > _MAX_RELATIVE_ERROR * self._scale() else "nearest"
-        else:
-            tuning.status = "out of reach"
-        if tuning.succeeded:
-            tuning.validation = self._play(tuning.tried[tuning.chosen].config, f"Checking {tuning.value}", self.seed)
 
-    def _measure(self, index: int) -> Measurement:
-        tuning = self.tuning
-        value = tuning.grid.value(index)
-        config = self.prepare(replace(self.config, pack=with_value(self.config.pack, tuning.name, value)))
-        tally = tuning.tried[index] = self._play(config, f"Trying {value}", self.seed + 1, tuning.goal.is_clearly_off)
-        if tuning.goal.metric == "score" and mean_score(tally) is None:
-            raise _Stopped("no score")
-        return Measurement(tuning.goal.residual(tally), tuning.goal.linearised(tally))
-
-    def _break_tie(self, indices: tuple[int, ...]) -> None:
-        """Play two close neighbours in full. A few games show on which side a value is, but not which is nearer."""
-        tried = self.tuning.tried
-        one, other = (self.tuning.goal.residual(tried[index]) for index in indices)
-        if abs(one.value + other.value) <= one.margin + other.margin:
-            for index in indices:
-                if tried[index].games < self.games:
-                    label = f"Trying {self.tuning.grid.value(index)}"
-                    tried[index] = self._play(tried[index].config, label, self.seed + 1)
-
-    def _scale(self) -> float:
-        """Return what an error is relative to: 1 for wins; for a score, the target or the span of all that was seen."""
-        goal = self.tuning.goal
-        values = [goal.measured(tally).value for tally in self.tuning.tried.values()]
-        return 1 if goal.metric == "wins" else max(abs(goal.target), max(values) - min(values))
-
-    def _play(
-        self,
-        config: SimulationConfig,
-        label: str,
-        seed: int,
-        should_stop: Callable[[Tally], bool] = lambda tally: False,
-    ) -> Tally:
-        with self.progress_bar(self.games, label) as progress:
-            played = simulate([config], self.games, seed, self.jobs, progress, lambda run: should_stop(run.tallies[0]))
-        if played.stopped in ("interrupted", "killed"):
-            raise _Stopped(played.stopped)
-        return played.tallies[0]
+def _verdict(tuning: Tuning) -> Status:
+    goal, residual = tuning.goal, tuning.residual(tuning.chosen)
+    first, *others = tuning.tried.values()
+    if residual.within_noise:
+        return "no effect" if others and all(map(first.has_same_results, others)) else "met"
+    if len(tuning.bracket) == 1:
+        return "out of reach"
+    values = [goal.measured(tally).value for tally in tuning.tried.values()]
+    scale = 1 if goal.metric == "wins" else max(abs(goal.target), max(values) - min(values))
+    return "jumps" if abs(residual.value) > _MAX_RELATIVE_ERROR * scale else "nearest"
 
 
 def tuning_json(tuning: Tuning, typed_name: str, bot: str, written: Position | None) -> Json:
@@ -167,7 +147,7 @@ def tuning_json(tuning: Tuning, typed_name: str, bot: str, written: Position | N
 
 
 def _figures_json(tally: Tally) -> Json:
-    estimates = {"wins": win_rate(tally), "score": mean_score(tally)}
+    estimates = {"wins": tally.win_rate, "score": tally.mean_score}
     return {
         **{name: each and round(each.value, 9) for name, each in estimates.items()},
         "margins": {name: each and json_number(each.margin) for name, each in estimates.items()},

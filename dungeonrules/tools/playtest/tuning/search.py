@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from dungeonrules import limits
-from dungeonrules.tools.playtest.simulation.estimates import Estimate, share_estimate
+from dungeonrules.tools.playtest.simulation.estimates import Estimate
 from dungeonrules.tools.playtest.simulation.tally import Tally
 
 _EARLY_STOP_INTERVAL = 100  # games
@@ -16,20 +16,15 @@ _MIN_WEIGHT_FACTOR = 0.35
 _TOLERANCE = 0.5  # of a margin
 
 
-def win_rate(tally: Tally) -> Estimate:
-    return share_estimate(tally.outcomes["win"], tally.games)
-
-
-def mean_score(tally: Tally) -> Estimate | None:
-    return tally.metrics["score"].estimate if "score" in tally.metrics else None
-
-
 class Goal(NamedTuple):
     metric: Literal["wins", "score"]
     target: float  # for wins, a share
 
+    def estimate(self, tally: Tally) -> Estimate | None:
+        return tally.win_rate if self.metric == "wins" else tally.mean_score
+
     def measured(self, tally: Tally) -> Estimate:
-        estimate = win_rate(tally) if self.metric == "wins" else mean_score(tally)
+        estimate = self.estimate(tally)
         assert estimate is not None  # `tune` stops at a value that has no score
         return estimate
 
@@ -40,7 +35,7 @@ class Goal(NamedTuple):
 
     def is_clearly_off(self, tally: Tally) -> bool:
         """Return whether more games could not put the value on the other side of the target."""
-        if tally.games % _EARLY_STOP_INTERVAL or (self.metric == "score" and mean_score(tally) is None):
+        if tally.games % _EARLY_STOP_INTERVAL or not self.estimate(tally):
             return False
         residual = self.residual(tally)
         return 0 < _EARLY_STOP_MARGINS * residual.margin < abs(residual.value)
@@ -49,7 +44,7 @@ class Goal(NamedTuple):
         """Return the residual on a scale where the response is nearly a line. Win rates flatten towards 0 and 100%."""
         if self.metric == "score":
             return self.residual(tally).value
-        return _log_odds(win_rate(tally).value) - _log_odds(self.target)
+        return _log_odds(tally.win_rate.value) - _log_odds(self.target)
 
 
 def _log_odds(share: float) -> float:

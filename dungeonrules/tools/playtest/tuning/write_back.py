@@ -3,7 +3,6 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from dungeonrules import bundled, files
 from dungeonrules.interpreter.loading.files import read_bytes
@@ -16,12 +15,6 @@ from dungeonrules.tools.playtest.tuning import with_value
 from dungeonrules.tools.yaml_edit import UnsafeEdit, replace_value, values_of
 
 
-class Edit(NamedTuple):
-    file: Path
-    before: bytes
-    after: bytes
-
-
 def without_overrides(pack: Pack, knob: SettingTarget) -> Pack:
     """Return the pack with no `--set` on the knob's entry or setting, so that its place in the files can be seen."""
     source, variants, settings = pack.origin
@@ -30,8 +23,8 @@ def without_overrides(pack: Pack, knob: SettingTarget) -> Pack:
     return pack if kept == settings else load(source, variants, kept)
 
 
-def plan_edit(pack: Pack, knob: SettingTarget, value: str) -> Edit:
-    """Return the edit, without making it. Raise `PackError`, with what to do instead, if it would be unsafe."""
+def plan_edit(pack: Pack, knob: SettingTarget, value: str) -> tuple[Path, bytes, bytes]:
+    """Return a file, and its content before and after the edit. Raise `PackError` if the edit would be unsafe."""
     if knob.path[0] == FAMILY_SETTINGS:
         family = knob.fallbacks[0][1]
         fix = f"Tune `{family}.{knob.path[-1]}` for them all; or take it out of the `each`, as an entry of its own."
@@ -51,7 +44,7 @@ def plan_edit(pack: Pack, knob: SettingTarget, value: str) -> Edit:
         if knob.path[2:3] == ("gives",) and not holder and knob.owner.node(pack.source):
             raise UnsafeEdit("Its `gives` is shared by the whole kind.")
         before = read_bytes(file)
-        return Edit(file, before, replace_value(before, knob.path, value))
+        return file, before, replace_value(before, knob.path, value)
     except UnsafeEdit as why:
         raise _cannot_write(at, knob, str(why)) from None
 
@@ -62,19 +55,17 @@ def write_value(pack: Pack, knob: SettingTarget, value: str) -> Position:
     if now.digest != pack.digest:
         message = "The pack changed while it was being tuned, so nothing is written."
         raise pack_error(Position(pack.origin.pack), Code.PACK_CHANGED, message, "Run the command again.")
-    edit = plan_edit(now, knob, value)
+    file, before, after = plan_edit(now, knob, value)
     wanted = values_of(with_value(now, knob.name, value).source)
-    _overwrite(edit.file, edit.after)
+    _overwrite(file, after)
     try:
         written = load(*pack.origin).source
         if values_of(written) != wanted:
-            raise _cannot_write(
-                Position(str(edit.file)), knob, "The pack did not load to that value, so I put it back."
-            )
+            raise _cannot_write(Position(str(file)), knob, "The pack did not load to that value, so I put it back.")
     except BaseException:
-        _overwrite(edit.file, edit.before)
+        _overwrite(file, before)
         raise
-    return replace(knob.node(written).at, file=str(edit.file))
+    return replace(knob.node(written).at, file=str(file))
 
 
 def _is_bundled(file: Path, pack: Pack) -> bool:
