@@ -23,7 +23,8 @@ from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.stakes_text import in_full, menu_phrases
 from dungeonrules.tools.lint import CHECKS, play_trial_games
 from dungeonrules.tools.odds.exact import exact_odds
-from dungeonrules.tools.odds.stakes import End, Lookahead, lookahead
+from dungeonrules.tools.odds.stakes import Lookahead
+from dungeonrules.tools.odds.stakes.summary import End
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 from dungeonrules.tools.rulebook.book import rulebook
 
@@ -152,8 +153,8 @@ def check(path, seed, other):
 
 def test_any_pack_plays_or_gives_a_message(write, monkeypatch):
     monkeypatch.setattr("dungeonrules.tools.lint._TRIAL_ACTIONS", ACTIONS)
-    monkeypatch.setattr(lookahead, "MARGIN", 0.19)
-    monkeypatch.setattr(lookahead, "_EXACT_FUEL", 10_000)
+    monkeypatch.setattr("dungeonrules.tools.odds.stakes.MARGIN", 0.19)
+    monkeypatch.setattr("dungeonrules.tools.odds.stakes._EXACT_FUEL", 10_000)
     fates, faults, last = Counter(), [], None
     for seed in range(PACKS):
         try:

@@ -6,7 +6,7 @@ from dungeonrules.console.reports.balance import print_balance
 from dungeonrules.console.reports.progress import share_bar, with_practice
 from dungeonrules.console.reports.simulate import WORKER_KILLED
 from dungeonrules.tools.playtest.balance import MAX_SEEDS, balance
-from dungeonrules.tools.playtest.balance.as_json import balance_json
+from dungeonrules.tools.playtest.balance.summary import balance_json
 from dungeonrules.tools.playtest.simulation.games import AUTO, SimulationConfig
 
 

@@ -6,7 +6,7 @@ import textwrap
 import click
 
 from dungeonrules.cli.options import load_with_warnings, pack_options, seed_option
-from dungeonrules.console.reports.host_map import print_map
+from dungeonrules.console.panels import print_map
 from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.game import player_count
 from dungeonrules.interpreter.engine.runtime import Runtime

@@ -12,9 +12,8 @@ from dungeonrules.console.reports.tune import explain_failure, print_outcome, pr
 from dungeonrules.interpreter.loading.settings import find_setting
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.tools.playtest.simulation.games import AUTO, SimulationConfig
-from dungeonrules.tools.playtest.tuning import tune, tuning_json, with_value, write_back
+from dungeonrules.tools.playtest.tuning import Goal, tune, tuning_json, with_value, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals
-from dungeonrules.tools.playtest.tuning.search import Goal
 
 
 def _parse_range(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[str, Range]:

@@ -8,7 +8,8 @@ from rich.style import Style
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.console.lines import Lines, beside, fit, flow, heading, paint, words
+from dungeonrules.console.lines import Lines, beside, fit, flow, heading, paint, terminal, words
+from dungeonrules.console.streams import keeping_columns
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.view import PanelValue, PanelView
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, crop
@@ -172,3 +173,13 @@ def legend_rule(entries: Sequence[tuple[Glyph, str]], width: int) -> tuple[Text,
 
 def _legend_cell(glyph: Glyph, meaning: str) -> Text:
     return Text.assemble(glyph_line([glyph]), " ", words(meaning, "dim"))
+
+
+@keeping_columns()
+def print_map(title: str, picture: Picture) -> None:
+    """Print a whole map, with its legend."""
+    console = terminal()
+    header = words(", ".join(filter(None, (title, picture.title))), "bold")
+    for line in [header, Text(), *picture_lines(picture, *size(picture)), Text(), *legend(picture, console.width)]:
+        line.rstrip()
+        console.print(line, soft_wrap=True)

@@ -12,7 +12,8 @@ from dungeonrules.interpreter.model.things import Place
 from dungeonrules.problems import PackError
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.odds.stakes import Lookahead, Stakes
+    from dungeonrules.tools.odds.stakes import Lookahead
+    from dungeonrules.tools.odds.stakes.summary import Stakes
 
 
 class Progress(IntEnum):

@@ -18,8 +18,8 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.steps import If
 from dungeonrules.interpreter.model.things import Entry, Stat
 from dungeonrules.text import capitalise, count_of, format_number, format_percent, format_signed
+from dungeonrules.tools.odds.stakes import MARGIN
 from dungeonrules.tools.odds.stakes.changes import ChangeType, stats_on_screen, stats_read_by
-from dungeonrules.tools.odds.stakes.lookahead import MARGIN
 from dungeonrules.tools.odds.stakes.summary import (
     NO_QUESTION,
     ChangeOdds,

@@ -28,8 +28,8 @@ from dungeonrules.text import capitalise, format_number, format_percent, format_
 from dungeonrules.tools.odds.exact import ExactOdds
 from dungeonrules.tools.odds.rolling import format_result
 from dungeonrules.tools.odds.scenarios import ScenarioOdds
-from dungeonrules.tools.odds.stakes import End
 from dungeonrules.tools.odds.stakes.changes import ChangeType
+from dungeonrules.tools.odds.stakes.summary import End
 from dungeonrules.tools.odds.tables import ByModifier
 
 _MAX_LINES = 40

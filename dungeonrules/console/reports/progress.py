@@ -19,8 +19,8 @@ from dungeonrules.console.reports.charts import (
     warning,
 )
 from dungeonrules.text import format_percent
+from dungeonrules.tools.playtest.simulation.estimates import Stage
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig
-from dungeonrules.tools.playtest.simulation.trained_model import Stage
 
 _SPARKS = "▁▂▃▄▅▆▇█"
 _SPARKLINE_STAGES = 24
@@ -30,7 +30,10 @@ def with_practice(config: SimulationConfig, games: int | None, jobs: int) -> Sim
     """Return the configuration, ready to play. Only `auto` needs practice, and only once for each version of a pack."""
     if not config.is_auto:
         return config
-    from dungeonrules.tools.playtest.learning import cache, training  # numpy is slow to import
+    from dungeonrules.tools.playtest.learning import (
+        cache,
+        training,  # numpy is slow to import
+    )
 
     if (model := training.cached_model(config, games)) is None:
         with _bar("Practising", 1, BarColumn(10), TaskProgressColumn(), TextColumn("{task.description}")) as show:

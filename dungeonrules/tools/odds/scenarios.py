@@ -27,8 +27,8 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.text import humanise
 from dungeonrules.tools.odds.rolling import SEED, finish_resolving, new_game, set_stats
+from dungeonrules.tools.odds.stakes import recording_cost
 from dungeonrules.tools.odds.stakes.changes import ChangeTracker, subjects
-from dungeonrules.tools.odds.stakes.lookahead import recording_cost
 from dungeonrules.tools.odds.stakes.sampler import Sampler
 from dungeonrules.tools.odds.stakes.summary import End, RolloutResult, Stakes, rollout_result, summarise
 

@@ -10,7 +10,8 @@ import dungeonrules
 from dungeonrules.interpreter.engine.execution.things import create, move
 from dungeonrules.interpreter.model.things import Place
 from dungeonrules.session.stakes_text import in_full, menu_phrases
-from dungeonrules.tools.odds.stakes import End, Lookahead
+from dungeonrules.tools.odds.stakes import Lookahead
+from dungeonrules.tools.odds.stakes.summary import End
 
 CURSED = """
     game: {player: hero}

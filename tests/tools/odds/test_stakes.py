@@ -11,8 +11,9 @@ from replays import released
 import dungeonrules
 from dungeonrules.session.stakes_task import Remark, StakesTask
 from dungeonrules.session.stakes_text import format_chance, in_full, menu_phrases
-from dungeonrules.tools.odds.stakes import End, Lookahead
+from dungeonrules.tools.odds.stakes import Lookahead
 from dungeonrules.tools.odds.stakes.sampler import Sampler
+from dungeonrules.tools.odds.stakes.summary import End
 
 DUEL = """
     game: {player: hero, players: 1-2}

@@ -10,7 +10,7 @@ import pytest
 
 import dungeonrules
 from dungeonrules.interpreter.language.functions.places import line
-from dungeonrules.tools.playtest.learning import cache, learner, schedule, training
+from dungeonrules.tools.playtest.learning import cache, learner, training
 from dungeonrules.tools.playtest.learning.agent import Agent
 from dungeonrules.tools.playtest.learning.critic import Critic
 from dungeonrules.tools.playtest.learning.episodes import Episode, Timestep
@@ -34,7 +34,7 @@ actions:
 
 @pytest.fixture(autouse=True)
 def brief_practice(monkeypatch):
-    monkeypatch.setattr(schedule, "MAX_GAMES", 2_400)
+    monkeypatch.setattr(training, "MAX_GAMES", 2_400)
 
 
 @pytest.fixture
@@ -194,7 +194,7 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_next_run_goes_on(load):
 @pytest.mark.parametrize("lucky", range(3))
 def test_of_several_starts_it_goes_on_with_the_best(load, monkeypatch, lucky):
     config, shut = (SimulationConfig.of(load(text), "auto") for text in (DOORS, DOORS.replace("opens: 80", "opens: 0")))
-    monkeypatch.setattr(schedule, "_FUEL_PER_RESTART", schedule._MIN_FUEL // 2)
+    monkeypatch.setattr(training, "_FUEL_PER_RESTART", training._MIN_FUEL // 2)
     run_updates = training.run_updates
     monkeypatch.setattr(
         training,

@@ -7,8 +7,8 @@ import pytest
 
 import dungeonrules
 from dungeonrules.tools.playtest.balance import balance
-from dungeonrules.tools.playtest.balance.as_json import balance_json
 from dungeonrules.tools.playtest.balance.restrictions import Forbidden, Forced, GameSpec, play_restricted
+from dungeonrules.tools.playtest.balance.summary import balance_json
 from dungeonrules.tools.playtest.simulation import workers
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig, play_game
 

@@ -14,9 +14,8 @@ from dungeonrules.interpreter.loading.settings import find_setting
 from dungeonrules.problems import NOWHERE
 from dungeonrules.tools.playtest.simulation import SimulationConfig
 from dungeonrules.tools.playtest.simulation.estimates import Estimate
-from dungeonrules.tools.playtest.tuning import tune, write_back
+from dungeonrules.tools.playtest.tuning import Goal, Measurement, find_root, tune, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range
-from dungeonrules.tools.playtest.tuning.search import Goal, Measurement, find_root
 
 RULES = """
     game: {player: hero, score: points}

@@ -1,6 +1,189 @@
-"""What each option of a question risks, worked out by playing it on every fall of the dice."""
+"""What each option of a question risks, worked out by playing it on every fall of the dice.
 
-from dungeonrules.tools.odds.stakes.lookahead import Lookahead
-from dungeonrules.tools.odds.stakes.summary import End, Stakes
+The work is done a slice at a time. After each slice, the game and its dice are as before.
+"""
 
-__all__ = ["End", "Lookahead", "Stakes"]
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from dungeonrules import costs, limits
+from dungeonrules.interpreter.checks.sites import sites
+from dungeonrules.interpreter.engine.execution.forks import SecretRead, mask_secrets
+from dungeonrules.interpreter.engine.game import Game, Rollout
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
+from dungeonrules.interpreter.language.verbs.questions import Ask
+from dungeonrules.interpreter.model.pack import Pack
+from dungeonrules.interpreter.model.tree import Block
+from dungeonrules.interpreter.state.fuel import Fuel
+from dungeonrules.problems import PackError, Position
+from dungeonrules.tools.odds.stakes.changes import ChangeTracker
+from dungeonrules.tools.odds.stakes.sampler import Sampler, ScriptedChance
+from dungeonrules.tools.odds.stakes.secret_flow import secret_flow
+from dungeonrules.tools.odds.stakes.summary import (
+    NO_QUESTION,
+    End,
+    NextQuestion,
+    RolloutResult,
+    Stakes,
+    rollout_result,
+    summarise,
+)
+
+MARGIN = 0.03
+_ROUGH_MARGIN = 0.1  # of the first figures, which take a tenth of the plays
+_MAX_MARGIN = 0.2  # figures with a wider one say nothing
+_EXACT_FUEL = 300_000  # if every path of an option can be played with this, it is, although a sample would do
+_SLICE_FUEL = 20_000  # after this, the caller has its turn
+_LEAD_IN = re.compile(r"([^.!?,]{1,30})[.!] .*\?$")
+
+
+class Lookahead:
+    """The stakes of a game's open question. They hold only until the next answer.
+
+    Call `step` until it returns false, and then read `stakes`. Before that, `stakes` may come to hold rough figures.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.stakes: dict[str, Stakes] = {}  # by the option's id; empty if the pack forbids them
+        self._game = game
+        self._loss_check_fuel = _EXACT_FUEL  # for all calls of `is_certain_loss`, since a key waits for those
+        self._slices = self._work() if game.pack.game.stakes and game.question else iter(())
+
+    def step(self) -> bool:
+        """Do one slice of the work, and return whether there is more."""
+        return next(self._slices, False)
+
+    def finish(self) -> dict[str, Stakes]:
+        while self.step():
+            pass
+        return self.stakes
+
+    def is_certain_loss(self, id: str) -> bool:
+        """Check one option without waiting for the rest, and stop at the first slice that finds a way to go on."""
+        if not self._game.pack.game.stakes or self._holds_secret():
+            return False
+        option = _OptionLookahead(self._game, id)
+        while not option.has_reached(0) and self._loss_check_fuel > 0:
+            self._loss_check_fuel -= option.run_slice(0)
+            if any(result.end is not End.LOSS for result in option.sampler.chances()):
+                return False
+        return option.stakes().is_certain_loss
+
+    def _work(self) -> Iterator[bool]:
+        """Give each option a slice in turn, first for rough figures and then for the final ones."""
+        game = self._game
+        assert game.question
+        options = [_OptionLookahead(game, option.id) for option in game.question.options if not option.same_as]
+        fuel_left = 0 if self._holds_secret() else limits.STAKES_FUEL
+        for margin in (_ROUGH_MARGIN, 0):
+            while fuel_left > 0 and (waiting := [option for option in options if not option.has_reached(margin)]):
+                for option in waiting:
+                    if fuel_left > 0:
+                        fuel_left -= option.run_slice(margin) + len(options)
+                        yield True
+            stakes = {}
+            for option in options:
+                stakes[option.id] = option.stakes()
+                yield True
+            self.stakes = {option.id: stakes[option.same_as or option.id] for option in game.question.options}
+            if fuel_left <= 0 or all(option.has_reached(0) for option in options):
+                return
+            yield True
+
+    def _holds_secret(self) -> bool:
+        """Return whether a rule that is waiting for the answer holds a secret that masking cannot hide."""
+        return any(map(secret_flow(self._game.pack).asks_with_secret, self._game.running_rules))
+
+
+class _OptionLookahead:
+    """The rollouts of one option."""
+
+    def __init__(self, game: Game, id: str) -> None:
+        self.game = game
+        self.id = id
+        self.sampler = Sampler[RolloutResult](MARGIN)
+        self._is_unknown = False  # the action cannot be played as far as the answer
+        self._tracker: ChangeTracker | None = None
+        self._slice_fuel = 0
+        self._fuel_before_answer = 0  # in the current play
+        self._fuel_after_answers = 0  # in all plays; this decides how many there are, so no secret may affect it
+
+    def has_reached(self, margin: float) -> bool:
+        """Return whether the figures are within a margin, or are as good as they will get."""
+        return self._is_unknown or self.sampler.is_done or self.sampler.margin <= margin
+
+    def run_slice(self, margin: float) -> int:
+        """Play until the figures are within a margin or the slice is over. Return the fuel used."""
+        self._slice_fuel = costs.ROLLOUT
+        fuel = Fuel(limits.ROLLOUT_FUEL)
+        try:
+            with self.game.rollout(self.id, fuel, self._on_answer) as rollout:
+                if rollout.action in secret_flow(self.game.pack).in_secret_menus:
+                    raise SecretRead
+                self._slice_fuel += fuel.spent
+                while not self.has_reached(margin) and (self._slice_fuel < _SLICE_FUEL or not self.sampler.plays):
+                    self.sampler.sample(lambda: self._play(rollout))
+        except (PackError, SecretRead):
+            self._is_unknown = True
+        return self._slice_fuel
+
+    def stakes(self) -> Stakes:
+        if self._is_unknown or self.sampler.margin > _MAX_MARGIN:
+            return Stakes()
+        runtime = self.game.runtime.for_display
+        runtime.fuel.refill()
+        return summarise(runtime, ChangeTracker(runtime, self.game.viewer), self.sampler.chances(), self.sampler.margin)
+
+    def _on_answer(self, runtime: Runtime) -> None:
+        """Note what the player sees, mask the secrets, and hand the dice over to the sampler."""
+        if runtime.narrator.secret_depth:
+            raise SecretRead
+        self._tracker = ChangeTracker(runtime, runtime.world.seated[self.game.viewer.seat - 1])
+        self._slice_fuel += mask_secrets(runtime) + 10 * self._tracker.cost
+        self._tracker.trail_start = len(runtime.world.trail)
+        runtime.chance = self.sampler.chance
+        self._fuel_before_answer = runtime.fuel.spent
+
+    def _play(self, rollout: Rollout) -> RolloutResult:
+        if rollout.replays:
+            self._tracker = None
+            self._fuel_after_answers += costs.ROLLOUT_REPLAY
+        else:
+            self._fuel_before_answer = 0
+        cut_short = None
+        question = NO_QUESTION
+        try:
+            rollout.play()
+        except NeedsAnswer as asked:
+            cut_short = End.ASKS
+            lead_in = _lead_ins(self.game.pack).get(asked.at)
+            question = NextQuestion(lead_in) if lead_in else NextQuestion(topic=asked.topic)
+        except (PackError, SecretRead):  # a mistake, or too much work, is no more to be foreseen than a secret
+            if self._tracker is None:
+                raise
+            cut_short = End.UNKNOWN
+        assert self._tracker
+        spent = rollout.runtime.fuel.spent
+        result = rollout_result(rollout.runtime, self._tracker, cut_short, question)
+        spent += recording_cost(result, self._tracker, self.sampler.chance)
+        self._slice_fuel += spent
+        self._fuel_after_answers += spent - self._fuel_before_answer
+        self.sampler.max_paths = _EXACT_FUEL * self.sampler.plays // self._fuel_after_answers
+        return result
+
+
+def recording_cost(result: RolloutResult, tracker: ChangeTracker, chance: ScriptedChance) -> int:
+    """Return the fuel that one play costs besides its rules."""
+    draws = costs.ROLLOUT_DRAW * len(chance.path)
+    return costs.ROLLOUT + tracker.cost + draws + costs.ROLLOUT_CHANGE * len(result.changes)
+
+
+@lru_cache(maxsize=1)
+def _lead_ins(pack: Pack) -> dict[Position | None, str]:
+    """Return what each `ask` says before its question, as in "You slip past. Which way?", by the asking step."""
+    blocks = (site.part for site in sites(pack) if isinstance(site.part, Block))
+    pairs = (pair for block in blocks for pair in pairwise(block.steps))
+    prompts = {step.at: ask.values[0].constant for ask, step in pairs if isinstance(ask, Ask)}
+    return {at: found[1] for at, text in prompts.items() if isinstance(text, str) and (found := _LEAD_IN.match(text))}

@@ -1,7 +1,7 @@
 """`auto`, the bot that teaches itself by reinforcement learning. Only this folder uses numpy, and it is loaded late.
 
 `observation` and `map_features` describe a game as facts, `policy` weighs them, and `agent` picks an option. `training`
-plays `episodes` on a `schedule`, `learner` and `critic` update the weights, and `cache` keeps them.
+plays `episodes`, `learner` and `critic` update the weights, and `cache` keeps them.
 """
 
 import os

@@ -18,8 +18,8 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.state.chance import LazyChance
 from dungeonrules.tools.playtest.learning.agent import Agent
 from dungeonrules.tools.playtest.learning.policy import LinearPolicy, Weights
-from dungeonrules.tools.playtest.simulation.estimates import Mean
-from dungeonrules.tools.playtest.simulation.trained_model import Stage, TrainedModel
+from dungeonrules.tools.playtest.simulation.estimates import Mean, Stage
+from dungeonrules.tools.playtest.simulation.games import TrainedModel
 
 FORMAT = 2  # of the file, and of what its features mean
 _ARRAY_NAMES = "position_names", "option_names", "ratings", "verdicts"  # in the file, for the fields of `Weights`

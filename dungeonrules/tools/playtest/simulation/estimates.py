@@ -1,6 +1,7 @@
-"""Means and shares, with 95% intervals."""
+"""Means and shares, with 95% intervals; and comparing the stages of a learning curve."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -84,3 +85,35 @@ def paired_share_difference(gained: int, lost: int, games: int) -> Estimate:
     """
     spread = gained + lost + 1 - (gained - lost) ** 2 / (games + 2)
     return Estimate((gained - lost) / max(games, 1), Z * math.sqrt(spread) / (games + 2))
+
+
+class Stage(NamedTuple):
+    """A point on the learning curve. Its games were played before being learned from, so they are a fair test."""
+
+    games: int  # played since the practice began
+    wins: Mean
+    score: Mean
+
+
+def pool_stages(stages: Sequence[Stage]) -> Stage:
+    """Return one stage that stands for several in a row."""
+    games, wins, scores = zip(*stages, strict=True)
+    return Stage(games[-1], _pool_means(wins), _pool_means(scores))
+
+
+def _pool_means(means: Sequence[Mean]) -> Mean:
+    count = sum(mean.count for mean in means)
+    value = sum(mean.value * mean.count for mean in means) / max(1, count)
+    return Mean(count, value, sum(mean.squares + mean.count * (mean.value - value) ** 2 for mean in means))
+
+
+def is_better(one: Stage, other: Stage, errors: float) -> bool:
+    """Return whether `one` leads by over so many standard errors: in wins, or in score while winning no less."""
+    wins, score = z_score(one.wins, other.wins), z_score(one.score, other.score)
+    return wins > errors or (score > errors and wins > -1)
+
+
+def z_score(one: Mean, other: Mean) -> float:
+    """Return by how many standard errors one mean exceeds another."""
+    variance = sum(mean.squares / max(1, mean.count) ** 2 for mean in (one, other))
+    return (one.value - other.value) / math.sqrt(variance + 1e-12)

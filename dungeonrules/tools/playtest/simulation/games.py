@@ -2,9 +2,11 @@
 
 import os
 import time
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from dungeonrules import costs, limits
@@ -22,8 +24,8 @@ from dungeonrules.interpreter.packs import load
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, Problem, pack_error, suggest
 from dungeonrules.text import humanise
+from dungeonrules.tools.playtest.simulation.estimates import Stage, pool_stages
 from dungeonrules.tools.playtest.simulation.secret_check import reads_a_secret
-from dungeonrules.tools.playtest.simulation.trained_model import TrainedModel
 
 AUTO = "auto"
 _MAX_SECONDS_PER_ACTION = 0.02  # a last resort, for work that burns no fuel, such as testing a new map
@@ -47,6 +49,29 @@ def can_be_won(pack: Pack) -> bool:
 def hides_its_map(pack: Pack) -> bool:
     """Return whether players must draw their own map, which `auto` cannot."""
     return bool(pack.game.secret) or any(blueprint.shown == "never" for blueprint in pack.maps.values())
+
+
+@dataclass(frozen=True)
+class TrainedModel(ABC):
+    """What `auto` has learned in a practice. It can be sent to any process, and reading it needs no numpy."""
+
+    data: bytes  # the weights, as numpy's arrays, none of them pickled
+    stages: tuple[Stage, ...]
+    random_play: Stage  # for comparison
+    resumed: bool  # the practice began from earlier weights
+    stopped: str  # levelled, limit, asked or interrupted
+
+    @property
+    def games(self) -> int:
+        return self.stages[-1].games if self.stages else 0
+
+    def curve(self, points: int) -> list[Stage]:
+        """Return the learning curve, with its stages pooled into at most `points`."""
+        edges = sorted({len(self.stages) * point // points for point in range(points + 1)})
+        return [pool_stages(self.stages[first:last]) for first, last in pairwise(edges)]
+
+    @abstractmethod
+    def bot_for(self, seed: int) -> Bot: ...
 
 
 @dataclass(frozen=True)

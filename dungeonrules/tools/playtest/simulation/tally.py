@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from dungeonrules.tools.playtest.simulation.estimates import (
     Estimate,
     Mean,
+    Stage,
+    is_better,
     paired_share_difference,
     share_estimate,
     wilson_interval,
@@ -21,7 +23,6 @@ from dungeonrules.tools.playtest.simulation.games import (
     play_game,
     row_names,
 )
-from dungeonrules.tools.playtest.simulation.trained_model import Stage, is_better
 
 Json = dict[str, Any]
 
