@@ -1,8 +1,8 @@
 """Map shapes: ways of filling a board and drawing it. To add one, write a package with a `SHAPE` and name it below.
 
-A shape's `__init__.py` declares its parameters. `generate.py` makes a board, `parse.py` reads one from a drawing, and
-`draw.py` makes its picture. Every pack needs each shape's parameters, but seldom its code, so a shape imports those
-modules only when it is called.
+A shape's `__init__.py` declares its parameters. `generate.py` makes a board, at random or from a drawing, and `draw.py`
+makes its picture. Every pack needs each shape's parameters, but seldom its code, so a shape names its functions with
+`lazy`.
 """
 
 from dungeonrules.interpreter.maps import cave, maze, rooms, tiled

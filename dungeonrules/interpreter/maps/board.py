@@ -40,13 +40,9 @@ def edge(one: Cell, other: Cell) -> Edge:
 class Topology:
     """Which cells touch: an offset for each direction. Their order is that of a place's exits, and it breaks ties."""
 
-    def __init__(self, steps: Mapping[str, Cell]) -> None:
-        self.ways = tuple(steps)
-        self._steps = tuple(steps.values())
-
-    @staticmethod
-    def of_squares(*ways: str) -> "Topology":
-        return Topology({way: STEPS[way] for way in ways})
+    def __init__(self, *ways: str, steps: Mapping[str, Cell] = STEPS) -> None:
+        self.ways = ways
+        self._steps = [steps[way] for way in ways]
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Return the next cell in each of the `ways`."""
@@ -79,13 +75,13 @@ class Topology:
         return components
 
 
-SQUARES = Topology.of_squares(*COMPASS)
-EIGHT_WAYS = Topology.of_squares(*COMPASS, *DIAGONALS)
+SQUARES = Topology(*COMPASS)
+EIGHT_WAYS = Topology(*COMPASS, *DIAGONALS)
 # Hexes lie in rows. Those side by side are 2 apart, and each row is shifted by 1, just as they are drawn.
-HEXES = Topology({"east": (2, 0, 0), "west": (-2, 0, 0)} | {way: STEPS[way] for way in DIAGONALS})
+HEXES = Topology("east", "west", *DIAGONALS, steps=STEPS | {"east": (2, 0, 0), "west": (-2, 0, 0)})
 # A cave has its own order of directions, on which the cave that a seed makes depends.
-CAVE_SIDES = Topology.of_squares("west", "east", "north", "south")
-CAVE_EIGHT_WAYS = Topology.of_squares(*CAVE_SIDES.ways, *DIAGONALS)
+CAVE_SIDES = Topology("west", "east", "north", "south")
+CAVE_EIGHT_WAYS = Topology(*CAVE_SIDES.ways, *DIAGONALS)
 
 
 def side_topology(hexes: bool) -> Topology:
@@ -124,8 +120,7 @@ class Spot:
 class Board:
     """A map that is being laid out. Places are made in the order of `spots`, which also gives each its number."""
 
-    def __init__(self, topology: Topology = SQUARES) -> None:
-        self.topology = topology
+    def __init__(self) -> None:
         self.spots: dict[Cell, Spot] = {}
         self.walls: dict[Edge, Entry] = {}  # each stands in the exits both ways
         self.starts: list[Cell] = []  # players take these in turn
@@ -138,7 +133,7 @@ class Board:
         spot = self.spots.get(cell)
         return spot.entry if spot else None
 
-    def join_neighbours(self) -> None:
+    def join_neighbours(self, topology: Topology) -> None:
         """Give each spot an exit to every one that it touches."""
         for cell, spot in self.spots.items():
-            spot.exits = {way: near for way, near in self.topology.steps_from(cell) if near in self.spots}
+            spot.exits = {way: near for way, near in topology.steps_from(cell) if near in self.spots}

@@ -47,9 +47,9 @@ class Canvas:
             return
         left, row = point
         after = left + len(glyphs)
-        if self._is_second_half((left, row)):
+        if not self._glyphs.get((left, row), BLANK).character:
             self._glyphs[left - 1, row] = BLANK
-        if self._is_second_half((after, row)):
+        if not self._glyphs.get((after, row), BLANK).character:
             self._glyphs[after, row] = BLANK
         for column, glyph in enumerate(glyphs, left):
             self._glyphs[column, row] = glyph
@@ -60,9 +60,6 @@ class Canvas:
         for row in range(top, top + height):
             for column in range(left, left + width):
                 self._glyphs[column, row] = glyph
-
-    def _is_second_half(self, point: Point) -> bool:
-        return not self._glyphs.get(point, BLANK).character
 
     def join(self, point: Point, ways: Iterable[str], colour: str = "") -> None:
         """Run a wall out from a point, joining any that meet there already."""
@@ -182,9 +179,9 @@ class TileCanvas(Canvas):
             self.join((column - PITCH // 2, row), ["east"])
             self.join((column + PITCH // 2, row), ["west"])
 
-    def line(self, point: Point, pair: str = LINES) -> None:
+    def line(self, point: Point, pair: str = LINES, colour: str = "") -> None:
         """Draw a wall with the first of two characters if it is vertical, and otherwise the second."""
-        self.wall(point, glyphs(pair[0] if is_vertical(point) else pair[-1]))
+        self.wall(point, glyphs(pair[0] if is_vertical(point) else pair[-1], colour))
 
     def tried(self, point: Point) -> None:
         """Mark a side that showed neither a wall nor a way through."""
@@ -192,5 +189,5 @@ class TileCanvas(Canvas):
 
     def edge(self, point: Point) -> None:
         """Draw a side where the outer wall must run, though nobody has touched it."""
-        self.wall(point, glyphs(_EDGE[0] if is_vertical(point) else _EDGE[1], "bright_black"))
+        self.line(point, _EDGE, "bright_black")
         self.explain(Glyph(_EDGE[0], "bright_black"), "Outer wall")

@@ -57,9 +57,9 @@ _COST_SCALE = 300  # costs are multiplied by this, since whole numbers add up ma
 class Terrain(NamedTuple):
     """The fields of a cell's entry that a board reads."""
 
-    cost: Number = 1
-    blocks_way: bool = False
-    blocks_sight: bool = False
+    cost: Number
+    blocks_way: bool
+    blocks_sight: bool
 
 
 def terrain_of(entry: Entry) -> Terrain:
@@ -68,14 +68,10 @@ def terrain_of(entry: Entry) -> Terrain:
             message = f"A board reads the `{name}` of `{entry.id}`, so it must be a field that never changes."
             fix = f"Declare `{name}` under `fields`, and give it a plain value or a setting."
             raise pack_error(entry.at, Code.BAD_MAP, message, fix)
-    cost, blocks_way, blocks_sight = (
-        entry.constants.get(name, default) for name, default in Terrain._field_defaults.items()
-    )
-    return Terrain(
-        1 if blocks_way else _require_cost(cost, f"The `cost` of `{entry.id}`", entry.at),
-        bool(blocks_way),
-        bool(blocks_sight),
-    )
+    field = entry.constants.get
+    blocks_way = bool(field("blocks_way"))
+    cost = 1 if blocks_way else _require_cost(field("cost", 1), f"The `cost` of `{entry.id}`", entry.at)
+    return Terrain(cost, blocks_way, bool(field("blocks_sight")))
 
 
 def diagonal_of(blueprint: Blueprint) -> Number | None:
@@ -98,15 +94,11 @@ def _require_cost(cost: object, what: str, at: Position) -> Number:
     return cost
 
 
-def _simplified(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
-
-
 class Paths(NamedTuple):
     """The cheapest paths from one cell. They may end at a cell that cannot be passed through."""
 
     before: dict[Thing, Thing]
-    parts: dict[Thing, int]
+    parts: dict[Thing, int]  # the cost of reaching each, times the square of `_COST_SCALE`
 
     def cost(self, goal: Thing) -> Number:
         whole, rest = divmod(self.parts[goal], _COST_SCALE**2)
@@ -126,8 +118,7 @@ class BoardGeometry:
         self._see_through = {
             cell: place for place, cell in self.cells.items() if not terrains[place.entry].blocks_sight
         }
-        diagonal_cost = int((self.diagonal or 1) * _COST_SCALE)
-        self._diagonal_costs = dict.fromkeys(DIAGONALS, diagonal_cost)
+        self._diagonal_costs = dict.fromkeys(DIAGONALS, int((self.diagonal or 1) * _COST_SCALE))
         self._edge_cache: dict[tuple[Thing, bool], list[tuple[Thing, int]]] = {}
 
     def _edges(self, place: Thing, inward: bool) -> list[tuple[Thing, int]]:
@@ -158,7 +149,8 @@ class BoardGeometry:
         if self.hexes:
             return max(down, (across + down) // 2)
         diagonals = min(across, down)
-        return _simplified(across + down - 2 * diagonals + diagonals * min(self.diagonal or 2, 2))
+        cost = across + down - 2 * diagonals + diagonals * min(self.diagonal or 2, 2)
+        return cost.numerator if cost.denominator == 1 else cost
 
     def around(self, centre: Thing, max_range: Number | None) -> tuple[Thing, ...]:
         """Return the places within a range. With no range, return the neighbours, diagonal too if such steps exist."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Literal, NamedTuple, Protocol
 
 from dungeonrules.interpreter.maps.board import Board
@@ -26,6 +27,10 @@ class MapView(Protocol):
     def look(self, thing: Thing) -> Look: ...
 
 
+def shown_in_order(view: MapView) -> list[Place]:
+    return [place for place in view.places if place in view.shown]
+
+
 def unknown_entry(blueprint: Blueprint) -> Entry | None:
     """Return the entry that stands for a place that has not been rolled yet, if the map has one."""
     given = blueprint.options.get("unknown")
@@ -43,7 +48,7 @@ def cell_of(place: Place) -> Cell:
 
 def cell_under(item: object) -> Cell | None:
     """Return the cell of a place, or of the place that a thing stands in, as a picture's pins give it."""
-    place = item if isinstance(item, Place) else item.holder if isinstance(item, Thing) else None
+    place = item.holder if isinstance(item, Thing) and not isinstance(item, Place) else item
     return cell_of(place) if isinstance(place, Place) and place.cells else None
 
 
@@ -121,6 +126,11 @@ class Shape:
     looks_within: int | None = None  # how far from that cell `grow` may look, if it does not need the whole board
     also_shown: Callable[[Sequence[Place]], Iterable[Place]] = lambda places: ()  # besides those entered or revealed
     has_walls: bool = False  # and so may have hidden doors
+
+
+def lazy(module: str, function: str) -> Callable[..., Any]:
+    """Return a stand-in for a function of a module below `maps`, which imports the module only when it is called."""
+    return lambda *arguments: getattr(import_module(f"dungeonrules.interpreter.maps.{module}"), function)(*arguments)
 
 
 def required_entry(context: BuildContext, parameter: str) -> Entry:

@@ -32,9 +32,9 @@ class TextGrid:
         self.legend: dict[str, tuple[Entry, ...]] = dict.fromkeys(built_in_marks, ()) | context.value("legend")
         self.rows = self.node.text.split("\n")
         self._check_size_and_style()
-        self.marks: dict[Cell, str] = {}
-        for y, row in enumerate(self.rows):
-            self.marks |= {(x, y, 0): mark for x, mark in enumerate(row) if mark not in ROCK}
+        self.marks = {
+            (x, y, 0): mark for y, row in enumerate(self.rows) for x, mark in enumerate(row) if mark not in ROCK
+        }
         self.starts = [cell for cell, mark in self.marks.items() if mark == START]
 
     def _check_size_and_style(self) -> None:

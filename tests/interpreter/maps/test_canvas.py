@@ -12,7 +12,8 @@ from dungeonrules.interpreter.maps.picture import crop, glyphs, measured_glyphs
 
 def test_a_topology_of_hexes_needs_only_its_steps():
     steps = [(1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1)]
-    hexes = Topology({str(number): (*step, 0) for number, step in enumerate(steps)})
+    ways = {str(number): (*step, 0) for number, step in enumerate(steps)}
+    hexes = Topology(*ways, steps=ways)
     ring = hexes.neighbours((0, 0, 0))
     assert [len(component) for component in hexes.components([*ring, (5, 5, 0)])] == [6, 1]
     assert hexes.nearest_starts([(1, 0, 0), (-1, 1, 0)], ring)[1, -1, 0] == (1, 0, 0)

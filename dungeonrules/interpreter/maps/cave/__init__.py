@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from dungeonrules.interpreter.graphs import distances
-from dungeonrules.interpreter.maps.board import CAVE_SIDES, Board
-from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape, cell_of
+from dungeonrules.interpreter.maps.board import CAVE_SIDES
+from dungeonrules.interpreter.maps.shape import Parameter, Shape, cell_of, lazy
 from dungeonrules.interpreter.model.things import Place
 
 PARAMETERS = {
@@ -21,26 +20,6 @@ PARAMETERS = {
     "drawing": Parameter("drawing", "A cave drawn by hand, to use instead: `#` is rock and `@` is the entrance."),
     "legend": Parameter("legend", "What the drawing's other characters stand for: a section, things, or both.", {}),
 }
-
-
-def _generate(context: BuildContext) -> Board:
-    from dungeonrules.interpreter.maps.cave.generate import generate
-
-    return generate(context)
-
-
-def _draw(view: MapView) -> Picture:
-    from dungeonrules.interpreter.maps.cave.draw import draw
-
-    return draw(view)
-
-
-def _write(view: MapView) -> str:
-    from dungeonrules.interpreter.maps.cave.draw import write
-
-    return write(view)
-
-
 _LIGHT_RADIUS = 4  # cells that are seen from the track, on a map with `shown: explored`
 
 
@@ -48,12 +27,15 @@ def _lit_places(places: Sequence[Place]) -> list[Place]:
     """Return the places that are near where a player has walked."""
     cells = {cell_of(place): place for place in places}
     walked = [cell for cell, place in cells.items() if any(seat for seat, _ in place.visits)]
-    return [
-        cells[cell]
-        for cell, distance in distances(CAVE_SIDES.breadth_first(walked, cells)).items()
-        if distance <= _LIGHT_RADIUS
-    ]
+    steps = distances(CAVE_SIDES.breadth_first(walked, cells))
+    return [cells[cell] for cell in steps if steps[cell] <= _LIGHT_RADIUS]
 
 
-_HELP = "one winding cave cut into sections, dug at random or drawn by hand"
-SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, _write, also_shown=_lit_places)
+SHAPE = Shape(
+    "one winding cave cut into sections, dug at random or drawn by hand",
+    PARAMETERS,
+    lazy("cave.generate", "generate"),
+    lazy("cave.draw", "draw"),
+    lazy("cave.draw", "write"),
+    also_shown=_lit_places,
+)

@@ -8,8 +8,8 @@ from dungeonrules.interpreter.graphs import distances
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, STEPS, step
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, crop, glyphs, graphemes, measured_glyphs
-from dungeonrules.interpreter.maps.shape import MapView, cell_of, things_in
-from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, shown_in_order, things_in
+from dungeonrules.interpreter.model.things import Cell, Thing
 from dungeonrules.text import capitalise
 
 _CELL_WIDTH = 2  # columns across one cell, at the smaller scale
@@ -33,43 +33,34 @@ _PIECE_DIRECTIONS = {
 }
 _TRACK_PIECES = {frozenset(ways.split()): piece for piece, each in _PIECE_DIRECTIONS.items() for ways in each}
 
-Section = tuple[Look, list[Cell]]
+Group = tuple[Look, list[Cell]]  # connected cells that look alike
 
 
 def draw(view: MapView) -> Picture:
     cave = _VisibleCave(view)
     if not cave.places:
         return Picture(())
-    colour = _player_marker(cave, cave.seat, view.look(view.player)).colour
-    words = _describe(cave)
-    sections = _sections(cave)
-    ground = dict.fromkeys(_rock_cells(cave), _ROCK) | _textures(sections)
-    picture = _Drawer(cave, sections, ground, colour, 1).picture(words)
-    if len(cave.places) > _MAX_ENLARGED:
-        return picture
-    return replace(picture, larger=_Drawer(cave, sections, ground, colour, 2).picture(words))
+    picture = _Drawer(cave, 1).picture()
+    return replace(picture, larger=_Drawer(cave, 2).picture()) if len(cave.places) <= _MAX_ENLARGED else picture
 
 
 class _VisibleCave:
     """What the player whose turn it is can see of the cave."""
 
     def __init__(self, view: MapView) -> None:
-        cells = {place: cell_of(place) for place in view.places if place in view.shown}
+        cells = {place: cell_of(place) for place in shown_in_order(view)}
         self.places = {cell: place for place, cell in cells.items()}
         self.floor = {cell_of(beyond) for place in cells for _, beyond, _ in place.exits} | self.places.keys()
-        self.seat = view.player.seat
-        self.is_multiplayer = len(view.players) > 1
+        self.colour = _player_marker(view, view.player).colour
 
-        self.players: dict[int, tuple[Cell, Look]] = {}  # by seat
-        for player in view.players:
-            if player.holder in cells:
-                self.players[player.seat] = cells[player.holder], view.look(player)
-        self.here = self.players[self.seat][0] if self.seat in self.players else None
+        on_map = sorted(view.players, key=lambda player: player is view.player)  # the current one covers the others
+        self.players = {player: cells[player.holder] for player in on_map if player.holder in cells}
+        self.here = self.players.get(view.player)
 
         self.steps: list[tuple[Cell, Cell]] = []  # from and to; the same, where the player came onto the map
         for place, cell in cells.items():
             for seat, source in place.visits:
-                if seat == self.seat:
+                if seat == view.player.seat:
                     self.steps.append((cells.get(source or place, cell), cell))
         self.start = next((cell for source, cell in self.steps if source == cell), None)
 
@@ -78,42 +69,45 @@ class _VisibleCave:
         self.looks = {thing: look for thing, look in looks.items() if look.symbol or thing.seat}
         drawn = ((cell, thing) for place, cell in cells.items() for thing in things_in(place) if thing in self.looks)
         self.things = [(cell, looks[thing]) for cell, thing in drawn]
+        self.others = [(cell, looks[player]) for player, cell in self.players.items() if player is not view.player]
+        self.markers = self.things + [(cell, _player_marker(view, player)) for player, cell in self.players.items()]
+
+        self.groups = _groups(self.sections)
+        self.ground = dict.fromkeys(_rock_cells(self), _ROCK) | _textures(self.groups)
+        self.words = _describe(self)
 
 
 class _Drawer:
     """The picture at one scale: rock, sections with their labels, the track walked, things and players."""
 
-    def __init__(
-        self, cave: _VisibleCave, sections: list[Section], ground: dict[Cell, Glyph], colour: str, scale: int
-    ) -> None:
+    def __init__(self, cave: _VisibleCave, scale: int) -> None:
         self.cave, self.scale, self.canvas = cave, scale, Canvas()
-        self._draw_ground(ground)
-        markers = _markers(cave)
-        covered = self._draw_track(colour) | dict(markers).keys()
-        for look, cells in sections:
+
+    def picture(self) -> Picture:
+        cave, canvas = self.cave, self.canvas
+        self._draw_ground()
+        covered = self._draw_track(cave.colour) | dict(cave.markers).keys()
+        for look, cells in cave.groups:
             self._draw_label(look, cells, covered)
-        for cell, look in markers:
-            self.canvas.write(
-                self._point(cell), crop(measured_glyphs(look.symbol + " ", look.colour, bold=True), 0, _CELL_WIDTH)
-            )
+        for cell, look in cave.markers:
+            marker = measured_glyphs(look.symbol + " ", look.colour, bold=True)
+            canvas.write(self._point(cell), crop(marker, 0, _CELL_WIDTH))
         for _, look in cave.things:
             glyph = Glyph("".join(graphemes(look.symbol)[:_CELL_WIDTH]), look.colour, bold=True)
-            self.canvas.explain(glyph, look.name, key=(glyph, look.name))
+            canvas.explain(glyph, look.name, key=(glyph, look.name))
         for cell, place in cave.places.items():
             things = {thing: cave.looks[thing] for thing in place.contents if thing in cave.looks}
-            self.canvas.pin(self._point(cell), _CELL_WIDTH, cave.sections[cell].name, place, things)
-
-    def picture(self, words: str) -> Picture:
-        return self.canvas.picture(self._point(self.cave.here or next(iter(self.cave.places))), words=words)
+            canvas.pin(self._point(cell), _CELL_WIDTH, cave.sections[cell].name, place, things)
+        return canvas.picture(self._point(cave.here or next(iter(cave.places))), words=cave.words)
 
     def _point(self, cell: Cell) -> Point:
         return _CELL_WIDTH * self.scale * cell[0], self.scale * cell[1]
 
-    def _draw_ground(self, ground: dict[Cell, Glyph]) -> None:
-        xs, ys, _ = zip(*ground, *self.cave.floor, strict=True)
+    def _draw_ground(self) -> None:
+        xs, ys, _ = zip(*self.cave.ground, *self.cave.floor, strict=True)
         right, bottom = self._point((max(xs) + 1, max(ys) + 1, 0))
         self.canvas.frame(self._point((min(xs), min(ys), 0)), (right - 1, bottom - 1))
-        for cell, glyph in ground.items():
+        for cell, glyph in self.cave.ground.items():
             across, down = (_CELL_WIDTH * self.scale, self.scale) if glyph is _ROCK else (1, 1)
             self.canvas.fill(self._point(cell), across, down, glyph)
 
@@ -122,9 +116,8 @@ class _Drawer:
         directions: dict[Cell, set[str]] = {}
         for one, other in self.cave.steps:
             for cell, onward in ((one, other), (other, one)):
-                directions.setdefault(cell, set()).update(
-                    way for way in CAVE_EIGHT_WAYS.ways if step(cell, way) == onward
-                )
+                leaving = (way for way, near in CAVE_EIGHT_WAYS.steps_from(cell) if near == onward)
+                directions.setdefault(cell, set()).update(leaving)
         for cell, ways in directions.items():
             column, row = self._point(cell)
             tail = "━" * (_CELL_WIDTH * self.scale - 1) if "east" in ways else ""
@@ -160,10 +153,9 @@ class _Drawer:
             self.canvas.frame((column + len(label) - 1, row))
 
 
-def _sections(cave: _VisibleCave) -> list[Section]:
-    """Return the connected groups of cells that look alike."""
+def _groups(looks: dict[Cell, Look]) -> list[Group]:
     by_look: dict[Look, list[Cell]] = {}
-    for cell, look in cave.sections.items():
+    for cell, look in looks.items():
         by_look.setdefault(look, []).append(cell)
     return [(look, component) for look, cells in by_look.items() for component in CAVE_SIDES.components(cells)]
 
@@ -180,30 +172,22 @@ def _rock_cells(cave: _VisibleCave) -> set[Cell]:
     return sides | (corners - cave.floor)
 
 
-def _textures(sections: list[Section]) -> dict[Cell, Glyph]:
+def _textures(groups: list[Group]) -> dict[Cell, Glyph]:
     """Return a floor glyph for each cell, different for sections that touch."""
     textures: dict[Cell, Glyph] = {}
-    for look, cells in sections:
+    for look, cells in groups:
         taken = {textures[near].character for cell in cells for near in CAVE_SIDES.neighbours(cell) if near in textures}
         texture = next((each for each in _TEXTURES if each not in taken), _TEXTURES[0])
         textures |= dict.fromkeys(cells, Glyph(texture, look.colour))
     return textures
 
 
-def _player_marker(cave: _VisibleCave, seat: int, look: Look) -> Look:
+def _player_marker(view: MapView, player: Thing) -> Look:
+    look, seat = view.look(player), player.seat
     symbol = look.symbol or PLAYER.character
-    if not cave.is_multiplayer:
+    if len(view.players) == 1:
         return look._replace(symbol=symbol)
     return Look(look.name, f"{graphemes(symbol)[0]}{seat}", _SEAT_COLOURS[(seat - 1) % len(_SEAT_COLOURS)])
-
-
-def _markers(cave: _VisibleCave) -> list[tuple[Cell, Look]]:
-    """Return the things and players in drawing order. The current player is last, to cover the others."""
-    markers = list(cave.things)
-    for seat in sorted(cave.players, key=lambda seat: seat == cave.seat):
-        cell, look = cave.players[seat]
-        markers.append((cell, _player_marker(cave, seat, look)))
-    return markers
 
 
 def _describe(cave: _VisibleCave) -> str:
@@ -214,20 +198,15 @@ def _describe(cave: _VisibleCave) -> str:
     label = f" ({section.symbol})" if section.symbol else ""
     sentences = [f"You are in {section.name}{label}."]
     distance = distances(CAVE_SIDES.breadth_first([cave.here], cave.sections))
-    others = [marker for seat, marker in cave.players.items() if seat != cave.seat]
-    reachable = [(cell, look) for cell, look in cave.things + others if cell in distance]
+    reachable = [(cell, look) for cell, look in cave.things + cave.others if cell in distance]
     reachable.sort(key=lambda each: (each[0] == cave.start, distance[each[0]]))  # the way back matters least
     for cell, look in reachable[:_MAX_DESCRIBED]:
-        sentences.append(f"{capitalise(look.name)}: {_describe_route(_route(cave.here, cell, cave.sections))}.")
+        legs = _route(cave.here, cell, cave.sections)
+        first_legs = ", ".join(f"{way} {cells}" for way, cells in legs[:_MAX_LEGS])
+        rest = " and on" if legs[_MAX_LEGS:] else ""
+        where = f"{sum(cells for _, cells in legs)} away, by {first_legs}{rest}" if legs else "here"
+        sentences.append(f"{capitalise(look.name)}: {where}.")
     return " ".join(sentences)
-
-
-def _describe_route(legs: list[tuple[str, int]]) -> str:
-    if not legs:
-        return "here"
-    first_legs = ", ".join(f"{way} {cells}" for way, cells in legs[:_MAX_LEGS])
-    rest = " and on" if len(legs) > _MAX_LEGS else ""
-    return f"{sum(cells for _, cells in legs)} away, by {first_legs}{rest}"
 
 
 def _route(start: Cell, end: Cell, floor: Container[Cell]) -> list[tuple[str, int]]:

@@ -4,12 +4,11 @@ The tunnels come first and are never filled in, so the cave is always in one pie
 """
 
 from collections import Counter
-from collections.abc import Mapping
 from itertools import combinations
 
 from dungeonrules import limits
 from dungeonrules.interpreter.maps.board import CAVE_EIGHT_WAYS, CAVE_SIDES, Board, step
-from dungeonrules.interpreter.maps.cave.parse import parse
+from dungeonrules.interpreter.maps.cave.parse import _CaveGrid
 from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.maps.text_grid import START, best_mark
 from dungeonrules.interpreter.model.numbers import require_integer
@@ -20,10 +19,13 @@ _SEED_CANDIDATES = 12  # more of them spread the seeds more evenly
 
 
 def generate(context: BuildContext) -> Board:
-    board = parse(context) if context.node["drawing"] else _dig(context)
-    board.join_neighbours()
+    board = _CaveGrid(context).board() if context.node["drawing"] else _dig(context)
+    board.join_neighbours(CAVE_SIDES)
     _scatter(context, board)
-    _mark_cells(board, context.value("legend"))
+    by_meaning = {frozenset(entries): mark for mark, entries in context.value("legend").items()}
+    for spot in board.spots.values():  # marked for `write`
+        spot.mark = best_mark(by_meaning, spot.entry, spot.holds) or "?"
+    board.spots[board.starts[0]].mark = START
     return board
 
 
@@ -36,9 +38,11 @@ def _dig(context: BuildContext) -> Board:
         tunnels.update(_tunnel_path(context, start, end))
     owners = CAVE_SIDES.nearest_starts(seeds, tunnels)
     _grow_sections(context, owners, set(rock), len(rock) * context.integer("floor_percent", 1, 100) // 100)
-    _fill_dead_ends(owners, tunnels)
+    for cell in reversed(list(owners)):  # dead ends one cell wide are fiddly to stride into, and look like mistakes
+        if cell not in tunnels and sum(side in owners for side in CAVE_SIDES.neighbours(cell)) == 1:
+            del owners[cell]
     entries = dict(zip(seeds, _deal_sections(context, len(seeds)), strict=True))
-    board = Board(CAVE_SIDES)
+    board = Board()
     for cell in rock:
         if cell in owners:
             board.add(entries[owners[cell]], cell)
@@ -56,10 +60,9 @@ def _pick_seeds(context: BuildContext, rock: list[Cell], count: int) -> list[Cel
     seeds: list[Cell] = []
     for _ in range(count):
         candidates = [context.chance.pick(free) for _ in range(_SEED_CANDIDATES)]
-        seeds.append(
-            max(candidates, key=lambda cell: min((_squared_distance(cell, seed) for seed in seeds), default=0))
-        )
-        free.remove(seeds[-1])
+        best = max(candidates, key=lambda cell: min((_squared_distance(cell, seed) for seed in seeds), default=0))
+        seeds.append(best)
+        free.remove(best)
     return seeds
 
 
@@ -99,13 +102,13 @@ def _grow_sections(context: BuildContext, owners: dict[Cell, Cell], rock: set[Ce
         return all(owners.get(near, seed) == seed for near in CAVE_EIGHT_WAYS.neighbours(cell))
 
     junctions: set[Cell] = set()
-    for cell, seed in owners.items():
-        if any(owners.get(side, seed) != seed for side in CAVE_SIDES.neighbours(cell)):
-            junctions.update(CAVE_EIGHT_WAYS.neighbours(cell))
     # A cell is listed once for each side of it that is dug, so hollows fill in and the walls come out rounded.
     frontiers: dict[Cell, list[Cell]] = {}
     for cell, seed in owners.items():
-        frontiers.setdefault(seed, []).extend(CAVE_SIDES.neighbours(cell))
+        sides = CAVE_SIDES.neighbours(cell)
+        frontiers.setdefault(seed, []).extend(sides)
+        if any(owners.get(side, seed) != seed for side in sides):
+            junctions.update(CAVE_EIGHT_WAYS.neighbours(cell))
     while frontiers and len(owners) < size:
         for seed, frontier in list(frontiers.items()):
             cell = frontier.pop(context.chance.below(len(frontier)))
@@ -114,13 +117,6 @@ def _grow_sections(context: BuildContext, owners: dict[Cell, Cell], rock: set[Ce
                 frontier += CAVE_SIDES.neighbours(cell)
             if not frontier:
                 del frontiers[seed]
-
-
-def _fill_dead_ends(owners: dict[Cell, Cell], tunnels: set[Cell]) -> None:
-    """Fill in dead ends one cell wide, which are fiddly to stride into and look like mistakes."""
-    for cell in reversed(list(owners)):
-        if cell not in tunnels and sum(side in owners for side in CAVE_SIDES.neighbours(cell)) == 1:
-            del owners[cell]
 
 
 def _deal_sections(context: BuildContext, count: int) -> list[Entry]:
@@ -138,7 +134,7 @@ def _place_start_and_goals(context: BuildContext, board: Board) -> None:
     """Put the entrance at one far end, and each goal as far as can be from all before it."""
 
     def furthest(sources: list[Cell]) -> Cell:
-        return list(board.topology.breadth_first(sources, board.spots))[-1]
+        return list(CAVE_SIDES.breadth_first(sources, board.spots))[-1]
 
     start = furthest([context.chance.pick(list(board.spots))])
     board.starts.append(start)
@@ -168,11 +164,3 @@ def _expand_counts(context: BuildContext, parameter: str, minimum: int, capacity
         message = f"The map's `{parameter}` came to {asked}, and this cave takes from {minimum} to {maximum} in all."
         raise pack_error(at, Code.BAD_MAP, message, "Change the number, or make the cave bigger.")
     return [entry for entry, count in counts.items() for _ in range(count)]
-
-
-def _mark_cells(board: Board, legend: Mapping[str, tuple[Entry, ...]]) -> None:
-    """Give each spot the character that best stands for it in a drawing, or `?` if the legend has none."""
-    by_meaning = {frozenset(entries): mark for mark, entries in legend.items()}
-    for spot in board.spots.values():
-        spot.mark = best_mark(by_meaning, spot.entry, spot.holds) or "?"
-    board.spots[board.starts[0]].mark = START

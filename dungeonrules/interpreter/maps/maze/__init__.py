@@ -1,27 +1,6 @@
 """The `maze` shape: floors of square tiles with walls between them, in which no player can be trapped."""
 
-from dungeonrules.interpreter.maps.board import Board
-from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape
-
-
-def _generate(context: BuildContext) -> Board:
-    from dungeonrules.interpreter.maps.maze.generate import generate
-
-    return generate(context)
-
-
-def _draw(view: MapView) -> Picture:
-    from dungeonrules.interpreter.maps.maze.draw import draw
-
-    return draw(view)
-
-
-def _write(view: MapView) -> str:
-    from dungeonrules.interpreter.maps.maze.draw import write
-
-    return write(view)
-
+from dungeonrules.interpreter.maps.shape import Parameter, Shape, lazy
 
 SHAPE = Shape(
     "floors of square tiles with walls between them, checked so that no player can be trapped",
@@ -35,8 +14,8 @@ SHAPE = Shape(
         "moves": Parameter("options", "Add `moves:` with the menu options that must lead everywhere.", required=True),
         "drawing": Parameter("drawing", "A maze drawn by hand, in place of a random one."),
     },
-    _generate,
-    _draw,
-    _write,
+    lazy("maze.generate", "generate"),
+    lazy("maze.draw", "draw"),
+    lazy("maze.draw", "write"),
     has_walls=True,
 )

@@ -22,7 +22,7 @@ from dungeonrules.interpreter.maps.canvas import (
 )
 from dungeonrules.interpreter.maps.maze.tiles import OUTER_WALL, OUTSIDE_MARK
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, Pin, glyphs, graphemes, measured_glyphs
-from dungeonrules.interpreter.maps.shape import MapView, cell_of, things_in
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, shown_in_order, things_in
 from dungeonrules.interpreter.model.things import Place, Thing
 from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import count_of
@@ -31,13 +31,9 @@ _BOTH_WAYS = {"north": "↕", "south": "↕", "east": "↔", "west": "↔"}
 _AS_LINES = str.maketrans(OUTER_WALL, LINES)
 
 
-def _shown_places(view: MapView) -> list[Place]:
-    return [place for place in view.places if place in view.shown]
-
-
 def _floors(view: MapView) -> list[list[Place]]:
     floors: dict[int, list[Place]] = {}
-    for place in _shown_places(view):
+    for place in shown_in_order(view):
         floors.setdefault(cell_of(place)[2], []).append(place)
     return list(floors.values())
 
@@ -45,7 +41,7 @@ def _floors(view: MapView) -> list[list[Place]]:
 def _blank_floor(view: MapView, legend: Legend | None = None) -> TileCanvas:
     """Return a canvas that is framed alike for every floor, so that they line up."""
     squares = TileCanvas(legend)
-    for place in _shown_places(view):
+    for place in shown_in_order(view):
         squares.frame(*tile_corners(cell_of(place)))
     return squares
 
@@ -59,7 +55,6 @@ def _sides(place: Place) -> Iterator[tuple[Point, Thing | None, bool]]:
 
 def _moves_into(player: Thing, places: list[Place]) -> list[tuple[Place, Place]]:
     """Return the player's moves into any of these places, each as from and to."""
-
     return [(source, place) for place in places for seat, source in place.visits if source and seat == player.seat]
 
 
@@ -81,15 +76,15 @@ class _FloorDrawer:
     def _draw_tile(self, place: Place) -> None:
         look = self._look(place)
         tile = self.squares.mark(look) + glyphs(self._suffix(place), look.colour)
+        things = things_in(place)[:1]
+        players = [thing for thing in place.contents if thing.seat]
         occupants = self._player_at(place)
-        for thing in things_in(place)[:1]:
+        for thing in things:
             occupants += self.squares.mark(self._look(thing))
         column, row = tile_middle(cell_of(place))
         self.squares.put((column, row), occupants + tile)
-        held = [thing for thing in place.contents if thing.seat] + things_in(place)[:1]
-        self.squares.pin(
-            (column - TILE_WIDTH // 2, row), TILE_WIDTH, look.name, place, {each: self._look(each) for each in held}
-        )
+        held = {thing: self._look(thing) for thing in players + things}
+        self.squares.pin((column - TILE_WIDTH // 2, row), TILE_WIDTH, look.name, place, held)
 
     def _suffix(self, place: Place) -> str:
         """Return the characters that show where a tile leads."""
@@ -119,7 +114,7 @@ class _FloorDrawer:
                 self.squares.line(point)
             elif wall and wall.holder:
                 look = self._look(wall)
-                pair = graphemes(look.symbol) or list(LINES)
+                pair = graphemes(look.symbol or LINES)
                 self.squares.wall(point, measured_glyphs(pair[0] if is_vertical(point) else pair[-1], look.colour))
                 self.squares.mark(look)
             elif wall:
@@ -143,7 +138,6 @@ def _pages(view: MapView, floors: list[list[Place]]) -> Iterator[tuple[str, list
     for player in sorted(view.players, key=lambda player: player is not view.player):
         for number, places in enumerate(floors, 1):
             walked = bool(_moves_into(player, places))
-
             heading = []
             if walked and len(view.players) > 1:
                 heading.append(view.look(player).name)
@@ -166,7 +160,8 @@ def draw(view: MapView) -> Picture:
             rows.append(tuple(measured_glyphs(heading, bold=True)))
         squares = _FloorDrawer(view, places, player, legend).squares
         drawn = squares.rows()
-        top, bottom = _leading_blank_rows(drawn), len(drawn) - _leading_blank_rows(drawn[::-1])
+        used = [number for number, row in enumerate(drawn) if set(row) != {BLANK}]
+        top, bottom = min(used, default=0), max(used, default=len(drawn)) + 1
         here = player.holder
         if player is view.player and isinstance(here, Place) and here in places:
             column, row = squares.position(tile_middle(cell_of(here)))
@@ -178,11 +173,6 @@ def draw(view: MapView) -> Picture:
         rows += drawn[top:bottom]
     by_meaning = sorted(legend.values(), key=lambda line: line[1].casefold())
     return Picture(tuple(rows), focus, "", tuple(by_meaning), _describe(view, floors), tuple(pins), origin=origin)
-
-
-def _leading_blank_rows(rows: list[tuple[Glyph, ...]]) -> int:
-
-    return next((number for number, row in enumerate(rows) if set(row) != {BLANK}), 0)
 
 
 def _describe(view: MapView, floors: list[list[Place]]) -> str:

@@ -1,7 +1,7 @@
 """Making a maze at random: tiles, then walls, then repair, and the goals last."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from string import ascii_lowercase
 
@@ -23,22 +23,19 @@ _CHAIN_ATTEMPTS = 30  # starting points for one chain
 
 def generate(context: BuildContext) -> Maze:
     spec = MazeSpec(context)
-    drawing = context.value("drawing")
-    return _random_maze(spec) if drawing is None else parse(spec, drawing)
-
-
-def _random_maze(spec: MazeSpec) -> Maze:
-    width, height, floors = (spec.context.integer(name, 1, maximum) for name, maximum in _MAX_SIZES.items())
+    if (drawing := context.value("drawing")) is not None:
+        return parse(spec, drawing)
+    width, height, floors = (context.integer(name, 1, maximum) for name, maximum in _MAX_SIZES.items())
     area = width * height * floors
     if area > limits.MAZE_TILES:
         message = f"A maze of {width}×{height}×{floors} is past the limit of {limits.MAZE_TILES:,} tiles."
-        raise pack_error(spec.context.node["width"].at, Code.LIMIT, message, f"Lower {_size_settings(spec)}.")
+        raise pack_error(context.node["width"].at, Code.LIMIT, message, f"Lower {_size_settings(spec)}.")
     counts = _tile_counts(spec, floors)
     unplaced: list[Entry | None] = []
     attempts = min(max(_TILES_TO_TRY // area, 2), _MAX_ATTEMPTS)
     for _ in range(attempts):
         maze = Maze(width, height, floors)
-        unplaced.append(_place_tiles(maze, spec, counts))
+        unplaced.append(_TilePlacer(maze, spec).place_all(counts))
         if unplaced[-1] is None and not link_tiles(maze, spec):
             _place_walls(maze, spec)
             routes = Routes(maze, spec)
@@ -52,19 +49,7 @@ def _tile_counts(spec: MazeSpec, floors: int) -> dict[Entry, int]:
     """Return how many of each tile to place, in the order of placing."""
     layouts = [layout for layout in LAYOUTS if floors > 1 or layout not in ("stairs", "shaft")]
     tiles = (tile for layout in layouts for tile in spec.tiles if spec.layouts[tile] == layout)
-    return {tile: spec.integer(tile, "how_many", int(tile is spec.entrance), limits.MAZE_TILES) for tile in tiles}
-
-
-def _place_tiles(maze: Maze, spec: MazeSpec, counts: dict[Entry, int]) -> Entry | None:
-    """Fill the maze with tiles. Return the tile for which there was no room, if any."""
-    placer = _TilePlacer(maze, spec)
-    for tile, count in counts.items():
-        if not all(placer.place(tile) for _ in range(count)):
-            return tile
-    for cell in maze.cells():
-        if cell not in maze.spots:
-            maze.add(spec.fill, cell)
-    return None
+    return {tile: int(spec.number(tile, "how_many", int(tile is spec.entrance), limits.MAZE_TILES)) for tile in tiles}
 
 
 def _place_walls(maze: Maze, spec: MazeSpec) -> None:
@@ -135,9 +120,15 @@ class _TilePlacer:
             if self.shuffled[0] not in self.maze.spots:
                 yield self.shuffled[0]
 
-    def place(self, tile: Entry) -> bool:
-        placer: Callable[[Entry], bool] = getattr(self, self.spec.layouts[tile])
-        return placer(tile)
+    def place_all(self, counts: dict[Entry, int]) -> Entry | None:
+        """Fill the maze with tiles. Return the tile for which there was no room, if any."""
+        for tile, count in counts.items():
+            place = getattr(self, self.spec.layouts[tile])
+            if not all(place(tile) for _ in range(count)):
+                return tile
+        for cell in self._free_cells():
+            self.maze.add(self.spec.fill, cell)
+        return None
 
     def single(self, tile: Entry, mark: str = "") -> bool:
         if cell := next(self._free_cells(), None):
@@ -179,7 +170,7 @@ class _TilePlacer:
         return False
 
     def chain(self, tile: Entry) -> bool:
-        length = self.spec.integer(tile, "length", 1, limits.MAZE_TILES)
+        length = int(self.spec.number(tile, "length", 1, limits.MAZE_TILES))
         for cell in islice(self._free_cells(), _CHAIN_ATTEMPTS):
             path: dict[Cell, str] = {}
             way = self.chance.pick(COMPASS)
@@ -200,15 +191,12 @@ class _TilePlacer:
 
     def _open_directions(self, cell: Cell, path: dict[Cell, str]) -> list[str]:
         """Return the directions in which a chain can go on without running alongside itself."""
-
-        def is_clear(onward: Cell) -> bool:
-            return self.maze.is_free(onward) and path.keys().isdisjoint([onward, *SQUARES.neighbours(onward)])
-
-        return [way for way in COMPASS if is_clear(step(cell, way))]
+        free = {way: near for way, near in SQUARES.steps_from(cell) if self.maze.is_free(near)}
+        return [way for way, near in free.items() if path.keys().isdisjoint([near, *SQUARES.neighbours(near)])]
 
     def ring(self, tile: Entry) -> bool:
         letter = next(self.ring_letters, None)
-        length = self.spec.integer(tile, "length", 2, 9)
+        length = int(self.spec.number(tile, "length", 2, 9))
         if letter is None:
             message = f"A maze has at most {len(ascii_lowercase)} rings, each named by a letter."
             raise self.spec.field_error(tile, "how_many", message, f"Ask for fewer of `{tile.id}`.")

@@ -26,14 +26,13 @@ def parse(spec: MazeSpec, drawing: str) -> Maze:
     if len(drawing) > limits.MAZE_DRAWING or max(map(len, drawing.split("\n"))) > limits.MAZE_DRAWING_LINE:
         message = f"This drawing is past the limit of {limits.MAZE_DRAWING:,} characters, "
         message += f"or of {limits.MAZE_DRAWING_LINE} in a line."
-        raise pack_error(
-            spec.context.node["drawing"].at, Code.LIMIT, message, "Write `drawing: |`, and draw a smaller maze."
-        )
+        fix = "Write `drawing: |`, and draw a smaller maze."
+        raise pack_error(spec.context.node["drawing"].at, Code.LIMIT, message, fix)
     parser = _Parser(spec, drawing)
     maze = parser.maze()
     parser.raise_problems()
-    for flaw in link_tiles(maze, spec) or _route_flaws(maze, spec):
-        parser.report(*parser.positions[flaw.cell], flaw.message, flaw.fix)
+    for cell, message, fix in link_tiles(maze, spec) or _route_flaws(maze, spec):
+        parser.report(*parser.positions[cell], message, fix)
     parser.raise_problems()
     return maze
 
@@ -56,11 +55,11 @@ def _route_flaws(maze: Maze, spec: MazeSpec) -> Iterator[TileFlaw]:
     ):
         if spots:
             more = f" ({len(spots)} tiles are like this)" if len(spots) > 1 else ""
-            yield TileFlaw(routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken.")
+            yield routes.cells[spots[0]], f"{message}{more}.", "Open a way that needs no wall to be broken."
     resting_cells = {routes.cells[spot] for spot in resting}
     for cell, goal in _goals(maze):
         if cell not in resting_cells:
-            yield TileFlaw(cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it.")
+            yield cell, f"No player can come to rest on this `{goal.id}`.", "Move it, or open a way to it."
 
 
 class _Parser:
@@ -153,14 +152,9 @@ class _Parser:
         if (width, height) != (maze.width, maze.height):
             message = f"This floor is {width}×{height}, but the first is {maze.width}×{maze.height}."
             raise self._fatal(heading, 0, message, "Make them the same size.")
-        if (
-            max(width, height) > limits.MAZE_SIDE
-            or maze.floors > limits.MAZE_FLOORS
-            or width * height * maze.floors > limits.MAZE_TILES
-        ):
-            limit = (
-                f"{limits.MAZE_SIDE} tiles each way, {limits.MAZE_FLOORS} floors and {limits.MAZE_TILES:,} tiles in all"
-            )
+        side, floors, tiles = limits.MAZE_SIDE, limits.MAZE_FLOORS, limits.MAZE_TILES
+        if max(width, height) > side or maze.floors > floors or width * height * maze.floors > tiles:
+            limit = f"{side} tiles each way, {floors} floors and {tiles:,} tiles in all"
             raise self._fatal(heading, 0, f"This maze is past the limit of {limit}.", "Make it smaller.")
 
     def _read_line(self, maze: Maze, line: _Line, left: int, row: int, floor: int) -> None:

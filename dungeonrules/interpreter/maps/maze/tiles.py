@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from math import floor
-from typing import NamedTuple
 
-from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge, step
+from dungeonrules.interpreter.maps.board import SQUARES, Board, Edge, Spot, edge, step
 from dungeonrules.interpreter.maps.shape import BuildContext
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.things import DIRECTIONS, Cell, Entry
@@ -18,13 +16,7 @@ ARROWS = {"north": "^", "south": "v", "east": ">", "west": "<"}
 _ARROW_DIRECTIONS = {arrow: way for way, arrow in ARROWS.items()}
 LAYOUTS = ("entrance", "stairs", "shaft", "chain", "ring", "single", "fill")  # in the order that they are placed
 
-
-class TileFlaw(NamedTuple):
-    """Something wrong at one tile."""
-
-    cell: Cell
-    message: str
-    fix: str
+TileFlaw = tuple[Cell, str, str]  # where it is, its message and its fix
 
 
 class Maze(Board):
@@ -50,14 +42,8 @@ class Maze(Board):
         return [(x, y, floor) for floor in range(self.floors) for y in range(self.height) for x in range(self.width)]
 
     def inner_edges(self) -> list[Edge]:
-        edges = []
-        for cell in self.cells():
-            x, y, floor = cell
-            if x + 1 < self.width:
-                edges.append((cell, (x + 1, y, floor)))
-            if y + 1 < self.height:
-                edges.append((cell, (x, y + 1, floor)))
-        return edges
+        sides = ((cell, step(cell, way)) for cell in self.cells() for way in ("east", "south"))
+        return [(cell, near) for cell, near in sides if self.is_inside(near)]
 
 
 class MazeSpec:
@@ -84,9 +70,8 @@ class MazeSpec:
         end = self.context.field(tile, "ends_in")
         if not isinstance(end, Entry) or self.layouts.get(end) != "":
             message = f"A {self.layouts[tile]} needs a tile to end in, and `{tile.id}` has none that will do."
-            raise self.field_error(
-                tile, "ends_in", message, "Give `ends_in:` one of the map's tiles that has no `layout`."
-            )
+            fix = "Give `ends_in:` one of the map's tiles that has no `layout`."
+            raise self.field_error(tile, "ends_in", message, fix)
         return end
 
     def _first_with_layout(self, layout: str) -> Entry:
@@ -108,9 +93,6 @@ class MazeSpec:
             raise self.field_error(entry, name, message, f"Change `{field_source(entry, name)}`.")
         return value
 
-    def integer(self, entry: Entry, name: str, low: int, high: int) -> int:
-        return floor(self.number(entry, name, low, high))
-
     def field_error(self, entry: Entry, name: str, message: str, fix: str) -> PackError:
         """Return an error at a field of an entry, or at the entry if the field was not typed."""
         at = entry.fields[name].tree.at if field_source(entry, name) != name else entry.at
@@ -125,7 +107,7 @@ def field_source(entry: Entry, name: str) -> str:
 def link_tiles(maze: Maze, spec: MazeSpec) -> list[TileFlaw]:
     """Sort the spots into reading order, give them exits and the stats `next` and `flow`, and return any flaws."""
     maze.spots = dict(sorted(maze.spots.items(), key=lambda item: item[0][::-1]))
-    maze.join_neighbours()
+    maze.join_neighbours(SQUARES)
     groups: dict[Entry, list[Spot]] = {}
     for spot in maze.spots.values():
         groups.setdefault(spot.entry, []).append(spot)
@@ -144,10 +126,10 @@ def _misplaced(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> It
     layout = spec.layouts[tile]
     for spot in spots:
         if spot.mark and layout not in ("chain", "ring"):
-            yield TileFlaw(spot.cell, f"`{spot.mark}` means nothing after a `{tile.id}`.", "Remove it.")
+            yield spot.cell, f"`{spot.mark}` means nothing after a `{tile.id}`.", "Remove it."
         if layout != "entrance" and not maze.is_inside(spot.cell):
             fix = f"Move it inside, or draw a `{spec.entrance.id}` here."
-            yield TileFlaw(spot.cell, f"This `{tile.id}` is outside the outer wall.", fix)
+            yield spot.cell, f"This `{tile.id}` is outside the outer wall.", fix
 
 
 def _unused_ends(maze: Maze, spec: MazeSpec, groups: dict[Entry, list[Spot]]) -> list[TileFlaw]:
@@ -157,7 +139,7 @@ def _unused_ends(maze: Maze, spec: MazeSpec, groups: dict[Entry, list[Spot]]) ->
     for end, tile in leaders.items():
         if unused := [spot for spot in groups.get(end, ()) if spot not in led_to]:
             fix = f"Lead a `{tile.id}` into it, or make it `{spec.fill.id}`."
-            return [TileFlaw(spot.cell, f"No `{tile.id}` ends in this `{end.id}`.", fix) for spot in unused]
+            return [(spot.cell, f"No `{tile.id}` ends in this `{end.id}`.", fix) for spot in unused]
     return []
 
 
@@ -166,9 +148,7 @@ def _link_entrances(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) 
         maze.starts.append(spot.cell)
         spot.exits = {way: beyond for way, beyond in spot.exits.items() if maze.is_inside(beyond)}
         if maze.is_inside(spot.cell):
-            yield TileFlaw(
-                spot.cell, f"This `{tile.id}` is inside the maze.", "Draw it beyond a gap in the outer wall."
-            )
+            yield spot.cell, f"This `{tile.id}` is inside the maze.", "Draw it beyond a gap in the outer wall."
 
 
 def _link_stairs(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> Iterator[TileFlaw]:
@@ -176,7 +156,7 @@ def _link_stairs(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> 
         ways = [way for way in ("up", "down") if maze.entry_at(step(spot.cell, way)) is tile]
         spot.exits |= {way: step(spot.cell, way) for way in ways}
         if not ways:
-            yield TileFlaw(spot.cell, f"This `{tile.id}` leads nowhere.", "Draw another straight above or below it.")
+            yield spot.cell, f"This `{tile.id}` leads nowhere.", "Draw another straight above or below it."
 
 
 def _link_shafts(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> Iterator[TileFlaw]:
@@ -187,7 +167,7 @@ def _link_shafts(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> 
             spot.stats["next"] = maze.spots[below]
         else:
             fix = f"Draw a `{end.id}` or another `{tile.id}` straight below it, on the next floor."
-            yield TileFlaw(spot.cell, f"This `{tile.id}` does not end in a `{end.id}`.", fix)
+            yield spot.cell, f"This `{tile.id}` does not end in a `{end.id}`.", fix
 
 
 def _link_chains(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> Iterator[TileFlaw]:
@@ -196,23 +176,21 @@ def _link_chains(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> 
         way = _ARROW_DIRECTIONS.get(spot.mark.lower())
         if way is None:
             fix = "Follow it with `^`, `v`, `<` or `>`."
-            yield TileFlaw(spot.cell, f"This `{tile.id}` does not say which way it runs.", fix)
+            yield spot.cell, f"This `{tile.id}` does not say which way it runs.", fix
             continue
         onward = maze.spots.get(step(spot.cell, way))
         if onward is None or onward.entry not in (tile, end):
             fix = f"Point it at another `{tile.id}`, or draw a `{end.id}` to its {way}."
-            yield TileFlaw(spot.cell, f"This `{tile.id}` does not end in a `{end.id}`.", fix)
+            yield spot.cell, f"This `{tile.id}` does not end in a `{end.id}`.", fix
             continue
         flow = DIRECTIONS[way]
         spot.stats |= {"next": onward, "flow": flow}
         if edge(spot.cell, onward.cell) in maze.walls:
-            yield TileFlaw(spot.cell, f"A wall crosses this `{tile.id}`.", f"Remove the wall to its {way}.")
+            yield spot.cell, f"A wall crosses this `{tile.id}`.", f"Remove the wall to its {way}."
         if onward.entry is end and onward.stats.setdefault("flow", flow) is not flow:
-            yield TileFlaw(
-                onward.cell, f"More than one `{tile.id}` runs into this `{end.id}`.", "Join them further up."
-            )
+            yield onward.cell, f"More than one `{tile.id}` runs into this `{end.id}`.", "Join them further up."
     for spot in _cycles(spots):
-        yield TileFlaw(spot.cell, f"This `{tile.id}` runs in a circle.", f"Lead it to a `{end.id}`.")
+        yield spot.cell, f"This `{tile.id}` runs in a circle.", f"Lead it to a `{end.id}`."
 
 
 def _cycles(spots: list[Spot]) -> Iterator[Spot]:
@@ -233,16 +211,16 @@ def _link_rings(maze: Maze, spec: MazeSpec, tile: Entry, spots: list[Spot]) -> I
         mark = spot.mark.lower()
         if not re.fullmatch("[a-z][1-9]", mark):
             fix = "Follow it with a letter for its ring and a digit for its turn: `a1` leads to `a2`."
-            yield TileFlaw(spot.cell, f"This `{tile.id}` does not say where it leads.", fix)
+            yield spot.cell, f"This `{tile.id}` does not say where it leads.", fix
         elif rings.setdefault(mark[0], {}).setdefault(mark[1], spot) is not spot:
-            yield TileFlaw(spot.cell, f"Another `{tile.id}` is `{mark}` already.", "Give this one another digit.")
+            yield spot.cell, f"Another `{tile.id}` is `{mark}` already.", "Give this one another digit."
     for letter, ring in rings.items():
         members = [ring[digit] for digit in sorted(ring)]
         for spot, following in zip(members, members[1:] + members[:1], strict=True):
             spot.stats["next"] = following
         if len(members) == 1:
             fix = f"Draw another with the letter `{letter}`."
-            yield TileFlaw(members[0].cell, f"This `{tile.id}` leads only to itself.", fix)
+            yield members[0].cell, f"This `{tile.id}` leads only to itself.", fix
 
 
 _LINKERS = {

@@ -1,11 +1,7 @@
 """The `rooms` shape: rooms and corridors on squared paper, rolled from a pack's own tables."""
 
-from collections.abc import Sequence
-
 from dungeonrules.interpreter.maps.board import Board
-from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape
-from dungeonrules.interpreter.model.things import Cell, Place
+from dungeonrules.interpreter.maps.shape import BuildContext, Parameter, Shape, lazy
 
 PARAMETERS = {
     "width": Parameter("number", "Squares from west to east, from 5 to 60.", 20),
@@ -37,31 +33,16 @@ for _name in PARAMETERS.keys() - {"width", "height", "area", "start", "start_col
 
 
 def _generate(context: BuildContext) -> Board:
-    if "unknown" in context.node:
-        from dungeonrules.interpreter.maps.rooms.grow import generate_start
-
-        return generate_start(context)
-    from dungeonrules.interpreter.maps.rooms.generate import generate
-
-    return generate(context)
+    board: Board = lazy("rooms.grow" if "unknown" in context.node else "rooms.generate", "generate")(context)
+    return board
 
 
-def _grow(context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
-    from dungeonrules.interpreter.maps.rooms.grow import grow
-
-    return grow(context, board, cell)
-
-
-def _scenery(places: Sequence[Place]) -> list[Place]:
-    """Return the places that have no exits, such as the divide. They are always shown."""
-    return [place for place in places if not place.exits]
-
-
-def _draw(view: MapView) -> Picture:
-    from dungeonrules.interpreter.maps.rooms.draw import draw
-
-    return draw(view)
-
-
-_HELP = "rooms and corridors on squared paper, on one floor or several"
-SHAPE = Shape(_HELP, PARAMETERS, _generate, _draw, grow=_grow, also_shown=_scenery, has_walls=True)
+SHAPE = Shape(
+    "rooms and corridors on squared paper, on one floor or several",
+    PARAMETERS,
+    _generate,
+    lazy("rooms.draw", "draw"),
+    grow=lazy("rooms.grow", "grow"),
+    also_shown=lambda places: [place for place in places if not place.exits],  # scenery, such as the divide
+    has_walls=True,
+)

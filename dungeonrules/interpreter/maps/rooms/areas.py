@@ -32,10 +32,7 @@ class Floor:
     start: Area
     goal: Area
     divide: Area | None
-
-    @property
-    def crossings(self) -> list[Area]:
-        return next((band for band in self.bands if self.divide and band[0].rows == self.divide.rows), [])
+    crossings: list[Area]  # the band that lies over the divide
 
 
 def integer_field(context: BuildContext, entry: Entry, field: str, default: int) -> int:
@@ -70,14 +67,16 @@ def pack_floor(context: BuildContext, width: int, height: int, first: str, last:
     goal = _edge_area(context, last, width, north, at_top=True)
     divide = _make_divide(context, width, middle)
     parameter = "area"
+    crossings = []
     bands = [_fill_around(context, parameter, start, width, south)]
     for rows in middle:
         if divide and rows == divide.rows:
-            bands.append(_place_crossings(context, width, rows))
+            crossings = _place_crossings(context, width, rows)
+            bands.append(crossings)
             parameter = "far_area"
         else:
             bands.append(_fill(context, parameter, range(width), rows))
-    return Floor([*bands, _fill_around(context, parameter, goal, width, north)], start, goal, divide)
+    return Floor([*bands, _fill_around(context, parameter, goal, width, north)], start, goal, divide, crossings)
 
 
 def _band_rows(height: int) -> list[range]:
@@ -123,9 +122,8 @@ def _fill(context: BuildContext, parameter: str, columns: range, rows: range) ->
 
 
 def area_size(context: BuildContext, entry: Entry) -> tuple[int, int]:
-    return max(integer_field(context, entry, "width", BAND_DEPTH), 1), max(
-        integer_field(context, entry, "height", BAND_DEPTH), 1
-    )
+    across, deep = (max(integer_field(context, entry, field, BAND_DEPTH), 1) for field in ("width", "height"))
+    return across, deep
 
 
 def _pick_rows(context: BuildContext, deep: int, band: range) -> range:
@@ -189,8 +187,8 @@ class Rect(NamedTuple):
     bottom: int
 
     @staticmethod
-    def between(first: Cell, last: Cell) -> "Rect":
-        return Rect(*first[:2], *last[:2])
+    def around(cells: Sequence[Cell]) -> "Rect":
+        return Rect(*cells[0][:2], *cells[-1][:2])
 
     def cells(self) -> tuple[Cell, ...]:
         return tuple((x, y, 0) for y in range(self.top, self.bottom + 1) for x in range(self.left, self.right + 1))
@@ -200,6 +198,9 @@ class Rect(NamedTuple):
 
     def area(self) -> int:
         return self.length("east") * self.length("south")
+
+    def middle(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
 
     def extended(self, way: str) -> "Rect":
         east, south, _ = STEPS[way]

@@ -1,6 +1,6 @@
 """Drawing rooms as boxes. A square is two characters wide, and walls run through the squares between areas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dungeonrules.interpreter.maps.board import COMPASS
@@ -61,17 +61,16 @@ class _Drawer:
 
     def __init__(self, view: MapView, places: list[Place], scale: int) -> None:
         self.view, self.scale, self.canvas = view, scale, Canvas()
-        self.floor_stride = 2 * max(place.cells[-1][0] for place in places) + 8 if view.everything else 0  # of floors
+        self.floor_stride = 2 * max(place.cells[-1][0] for place in places) + 8 if view.everything else 0
         areas = [place for place in places if place.exits or place.contents]
         for place in places:
-            left, top, right, bottom = self._box(place)
-            self.canvas.frame((left, top), (right, bottom))
+            box = self._box(place.cells)
+            self.canvas.frame(box[:2], box[2:])
             if not (place.exits or place.contents):
                 self._draw_scenery(place)
         for place in areas:
-            left, top, right, bottom = self._box(place)
-            colour = view.look(place).colour if place in view.shown else "bright_black"
-            self.canvas.box((left, top), (right, bottom), colour)
+            box = self._box(place.cells)
+            self.canvas.box(box[:2], box[2:], view.look(place).colour if place in view.shown else "bright_black")
         for place in areas:
             self._draw_contents(place)
             for way, beyond, wall in _known_exits(view, place):
@@ -79,15 +78,11 @@ class _Drawer:
                     self._draw_door(place, way, beyond, wall)
 
     def picture(self, here: Place, title: str, words: str) -> Picture:
-        box = self._box(here)
-        return self.canvas.picture(((box.left + box.right) // 2, (box.top + box.bottom) // 2), title, words)
+        return self.canvas.picture(self._box(here.cells).middle(), title, words)
 
-    def _box(self, place: Place) -> Rect:
-        return self._box_around(place.cells[0], place.cells[-1])
-
-    def _box_around(self, first: Cell, last: Cell) -> Rect:
+    def _box(self, cells: Sequence[Cell]) -> Rect:
         """Return where on the canvas the walls round some squares are."""
-        (left, top, floor), (right, bottom, _) = first, last
+        (left, top, floor), (right, bottom, _) = cells[0], cells[-1]
         scale = self.scale
         shift = self.floor_stride * floor
         return Rect(scale * (shift + 2 * left), scale * top, scale * (shift + 2 * right + 4), scale * (bottom + 2))
@@ -96,7 +91,7 @@ class _Drawer:
         return self.canvas.explain(glyph, name, key=name)
 
     def _draw_scenery(self, place: Place) -> None:
-        box, look = self._box(place), self.view.look(place)
+        box, look = self._box(place.cells), self.view.look(place)
         texture = graphemes(look.symbol or "░")[0]
         self._explain(Glyph(texture, look.colour), look.name)
         width = box.right - box.left + 1
@@ -127,7 +122,7 @@ class _Drawer:
 
     def _draw_contents(self, place: Place) -> None:
         """Draw the area's own symbol in its top left corner, and what is in it in the centre."""
-        box, look = self._box(place), self.view.look(place)
+        box, look = self._box(place.cells), self.view.look(place)
         is_shown = place in self.view.shown
         width = box.right - box.left - 1
         rows = range(box.top + 1, box.bottom)
@@ -154,14 +149,13 @@ class _Drawer:
             self.canvas.write((left + (width - len(line)) // 2, row), line)
 
     def _draw_door(self, place: Place, way: str, beyond: Place, wall: Thing | None) -> None:
-        one, other = self._box(place), self._box(beyond)
+        one, other = self._box(place.cells), self._box(beyond.cells)
         column = (max(one.left, other.left) + min(one.right, other.right)) // 2
         row = (max(one.top, other.top) + min(one.bottom, other.bottom)) // 2
         for found, source in ((place, beyond), (beyond, place)):
             square = doorstep_of(found.mark)
             if square and found.exits and found.exits[0].beyond is source:
-                left, top, right, bottom = self._box_around(square, square)
-                column, row = (left + right) // 2, (top + bottom) // 2
+                column, row = self._box([square]).middle()
         if way in ("east", "west"):
             column = one.right if way == "east" else one.left
             self.canvas.write((column, row), self._doorway(beyond, wall, max_width=1))

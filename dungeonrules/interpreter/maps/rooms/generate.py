@@ -1,7 +1,7 @@
 """Making a whole `rooms` map: pack each floor, then open doors so that the goal can always be reached."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
+from itertools import chain, pairwise
 
 from dungeonrules import limits
 from dungeonrules.interpreter.graphs import breadth_first, distances
@@ -79,21 +79,20 @@ def _add_area(board: Board, area: Area, storey: int) -> Spot:
 def _possible_doors(context: BuildContext, floor: Floor) -> Sides:
     """Return where doors could join every band: at most one to a side, so that a direction says which."""
     sides: Sides = {area: {} for band in floor.bands for area in band}
-    crossings = floor.crossings
 
     def join(area: Area, way: str, other: Area) -> None:
         if way not in sides[area] and OPPOSITE[way] not in sides[other]:
             sides[area][way], sides[other][OPPOSITE[way]] = other, area
 
     for band in floor.bands:
-        if band is not crossings:
+        if band is not floor.crossings:
             for west, east in pairwise(band):
                 join(west, "east", east)
     for lower, upper in pairwise(floor.bands):
         facing = [(south, north) for south in lower for north in upper if _overlap(south.columns, north.columns)]
-        # The first crossing has first pick on both banks, so one at least leads right across.
         facing = context.chance.shuffled(facing)
-        facing.sort(key=lambda pair: set(pair).isdisjoint(crossings[:1]))
+        # The first crossing has first pick on both banks, so one at least leads right across.
+        facing.sort(key=lambda pair: set(pair).isdisjoint(floor.crossings[:1]))
         for south, north in facing:
             join(south, "north", north)
     return sides
@@ -220,15 +219,11 @@ def _replace_misfits(context: BuildContext, wanted: dict[Area, int], doors: Door
     for area, ways in doors.items():
         if not area.rolled_from or len(ways) == wanted[area] or (area.rolled_from, len(ways)) in hopeless:
             continue
-        fitting = (entry for entry in _candidates(context, area) if _declared_doors(context, entry) == len(ways))
+        replacements = (roll_entry(context, area.rolled_from) for _ in range(_REPLACEMENTS))
+        candidates = chain([area.entry] * _REROLLS, replacements)
+        fitting = (entry for entry in candidates if _declared_doors(context, entry) == len(ways))
         entry = next(fitting, None)
         if entry is None:
             hopeless.add((area.rolled_from, len(ways)))
         elif entry is not area.entry:
             refit(context, area, entry)
-
-
-def _candidates(context: BuildContext, area: Area) -> Iterator[Entry]:
-    yield from [area.entry] * _REROLLS
-    for _ in range(_REPLACEMENTS):
-        yield roll_entry(context, area.rolled_from)

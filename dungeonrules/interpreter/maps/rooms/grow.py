@@ -20,17 +20,15 @@ from dungeonrules.interpreter.model.things import OPPOSITE, Cell, Entry
 _RESERVED = 2  # squares each way, behind a shut door
 
 
-def generate_start(context: BuildContext) -> Board:
+def generate(context: BuildContext) -> Board:
     """Return a board with only the first room, and an unknown place behind each of its doors."""
     board = Board()
     entry = roll_entry(context, "start")
     width, height = map_size(context)
     across, deep = area_size(context, entry)
     across, deep = min(across, width), min(deep, height - _RESERVED - 1)
-    if "start_column" in context.node:
-        left = context.integer("start_column", 1, width - across + 1) - 1
-    else:
-        left = (width - across) // 2
+    spare = width - across
+    left = context.integer("start_column", 1, spare + 1) - 1 if "start_column" in context.node else spare // 2
     spot = board.add(entry, *Rect(left, height - deep, left + across - 1, height - 1).cells())
     spot.stats = position_stats(spot.cells)
     board.starts = [spot.cell]
@@ -61,7 +59,7 @@ class _Grower:
     def __init__(self, context: BuildContext, board: Board, width: int, height: int) -> None:
         self.context, self.spots, self.width, self.height = context, board.spots, width, height
         self.unknown: Entry = context.value("unknown")
-        self.rects = {key: Rect.between(spot.cells[0], spot.cells[-1]) for key, spot in self.spots.items()}
+        self.rects = {key: Rect.around(spot.cells) for key, spot in self.spots.items()}
         self.changed: list[Cell] = []
 
     def _is_free(self, rect: Rect) -> bool:
@@ -81,7 +79,7 @@ class _Grower:
 
     def _rects_behind(self, door: Cell, way: str, across: int, deep: int) -> Iterator[Rect]:
         """Yield two fits behind a door: as deep as can be and then as broad, and the other way about."""
-        seed = Rect.between(door, door)
+        seed = Rect.around([door])
         sideways = ("east", "west") if way in COMPASS[:2] else ("south", "north")
         yield self._stretched(self._stretched(seed, (way,), deep), sideways, across)
         yield self._stretched(self._stretched(seed, sideways, across), (way,), deep)
@@ -123,7 +121,7 @@ class _Grower:
         def behind(door: Cell, length: int) -> Rect:
             return max(self._rects_behind(door, way, length, length), key=Rect.area)
 
-        free = [door for door in self.rects[key].doorsteps(way) if self._is_free(Rect.between(door, door))]
+        free = [door for door in self.rects[key].doorsteps(way) if self._is_free(Rect.around([door]))]
         reserved = {door: behind(door, _RESERVED) for door in free}
         # The board still knows the place that is being rolled by a square that it may have given up.
         roomy = [

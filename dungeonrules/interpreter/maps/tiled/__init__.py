@@ -1,9 +1,7 @@
 """The `grid` and `hex` shapes: boards with a place for each cell, drawn or filled from a table."""
 
-from dungeonrules.interpreter.maps.board import DETOUR, Board
-from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.interpreter.maps.shape import BuildContext, MapView, Parameter, Shape
-from dungeonrules.interpreter.model.things import Cell
+from dungeonrules.interpreter.maps.board import DETOUR
+from dungeonrules.interpreter.maps.shape import Parameter, Shape, lazy
 
 PARAMETERS = {
     "terrain": Parameter(
@@ -20,34 +18,12 @@ PARAMETERS = {
     "legend": Parameter("legend", "What the drawing's other characters stand for: terrain, things, or both.", {}),
 }
 DIAGONAL = Parameter("number", "How many straight steps a diagonal one counts as. Without it, there are none.")
-
-
-def _generate(context: BuildContext) -> Board:
-    from dungeonrules.interpreter.maps.tiled.generate import generate
-
-    return generate(context)
-
-
-def _grow(context: BuildContext, board: Board, cell: Cell) -> list[Cell]:
-    from dungeonrules.interpreter.maps.tiled.generate import grow
-
-    return grow(context, board, cell)
-
-
-def _draw(view: MapView) -> Picture:
-    from dungeonrules.interpreter.maps.tiled.draw import draw
-
-    return draw(view)
-
-
-def _write(view: MapView) -> str:
-    from dungeonrules.interpreter.maps.tiled.draw import write
-
-    return write(view)
-
-
-_FUNCTIONS = _generate, _draw, _write, _grow
-GRID = Shape(
-    "a board of squares, drawn or filled from a table", PARAMETERS | {"diagonal": DIAGONAL}, *_FUNCTIONS, DETOUR
+_FUNCTIONS = (
+    lazy("tiled.generate", "generate"),
+    lazy("tiled.draw", "draw"),
+    lazy("tiled.draw", "write"),
+    lazy("tiled.generate", "grow"),
 )
+_GRID_PARAMETERS = PARAMETERS | {"diagonal": DIAGONAL}
+GRID = Shape("a board of squares, drawn or filled from a table", _GRID_PARAMETERS, *_FUNCTIONS, DETOUR)
 HEX = Shape("a board of hexes, drawn or filled from a table", PARAMETERS, *_FUNCTIONS, 2 * DETOUR + 1)

@@ -7,7 +7,7 @@ from itertools import product
 from dungeonrules.interpreter.maps.board import SQUARES, column_letters, column_of
 from dungeonrules.interpreter.maps.canvas import PLAYER, Canvas, Point
 from dungeonrules.interpreter.maps.picture import Glyph, Look, Picture, crop, glyphs, graphemes, measured_glyphs
-from dungeonrules.interpreter.maps.shape import MapView, cell_of, things_in
+from dungeonrules.interpreter.maps.shape import MapView, cell_of, shown_in_order, things_in
 from dungeonrules.interpreter.maps.text_grid import ROLLED, START, best_mark
 from dungeonrules.interpreter.model.things import Cell, Place, Thing
 from dungeonrules.problems import Code, pack_error
@@ -35,17 +35,16 @@ class _VisibleBoard:
 
     def __init__(self, view: MapView) -> None:
         self.view = view
-        shown = [place for place in view.places if place in view.shown]
+        shown = shown_in_order(view)
         beyond = {exit.beyond for place in shown for exit in place.exits}
         self.cells = {
             cell_of(place): place for place in view.places if view.everything or place in view.shown or place in beyond
         }
-        self.looks: dict[Thing, Look] = {place: view.look(place) for place in shown}
-        self.held: dict[Place, list[Thing]] = {}
+        self.looks = {place: view.look(place) for place in shown}
+        self.held: dict[Place, dict[Thing, Look]] = {}  # the current player first, then the others, then things
         for place in shown:
-            players = [thing for thing in place.contents if thing.seat]
-            self.held[place] = sorted(players, key=lambda player: player is not view.player) + things_in(place)
-            self.looks |= {thing: view.look(thing) for thing in place.contents}
+            contents = sorted(place.contents, key=lambda thing: (thing is not view.player, not thing.seat))
+            self.held[place] = {thing: view.look(thing) for thing in contents}
         self.here = next((place for place in shown if view.player.holder is place), None)
         self.words = " ".join(self._sentences())
 
@@ -57,10 +56,10 @@ class _VisibleBoard:
             yield f"You are at {self.name(self.here)}."
             yield f"Exits: {'; '.join(f'{way} {self.name(beyond)}' for way, beyond, _ in self.here.exits) or 'none'}."
         x, y, _ = cell_of(self.here) if self.here else (0, 0, 0)
-        others = [(place, thing) for place, held in self.held.items() for thing in held]
-        others.sort(key=lambda each: abs(cell_of(each[0])[0] - x) + abs(cell_of(each[0])[1] - y))
-        for place, thing in [each for each in others if each[1] is not self.view.player][:_MAX_DESCRIBED]:
-            yield f"{capitalise(self.looks[thing].name)}: {self.name(place)}."
+        places = sorted(self.held, key=lambda place: abs(cell_of(place)[0] - x) + abs(cell_of(place)[1] - y))
+        others = [(place, thing) for place in places for thing in self.held[place] if thing is not self.view.player]
+        for place, thing in others[:_MAX_DESCRIBED]:
+            yield f"{capitalise(self.held[place][thing].name)}: {self.name(place)}."
 
 
 class _Drawer:
@@ -113,17 +112,14 @@ class _Drawer:
 
     def _draw_cell(self, place: Place, x: int, y: int) -> None:
         board, canvas = self.board, self.canvas
-        held = board.held.get(place, [])
-        looks = {thing: board.looks[thing] for thing in held}
-        canvas.pin(
-            (x - self.width // 2, y), self.width, board.name(place), place, looks if place in board.looks else None
-        )
-        if place not in board.looks:
+        held = board.held.get(place)
+        canvas.pin((x - self.width // 2, y), self.width, board.name(place), place, held)
+        if held is None:
             self._write_centred(x, y, [canvas.explain(_UNEXPLORED, "unexplored")])
             return
         look = board.looks[place]
         ground = self._mark(look, look.symbol or _NO_SYMBOL, look.colour or ("" if look.symbol else _FAINT))
-        things = [glyph for thing in held for glyph in self._thing_mark(thing)]
+        things = [glyph for each in held.items() for glyph in self._thing_mark(*each)]
         if look.symbol and (self.scale == 2 or not things):
             is_solid = place.entry.constants.get("blocks_way")
             rows = [y]
@@ -135,7 +131,8 @@ class _Drawer:
             self._write_centred(x, y, ground)
         elif self.scale == 2:
             self._write_centred(x, y, things)
-            self._write_centred(x, y + 1, measured_glyphs(looks[held[0]].name.split(" ")[-1], things[0].colour))
+            first, *_ = held.values()
+            self._write_centred(x, y + 1, measured_glyphs(first.name.split(" ")[-1], things[0].colour))
         else:
             has_room = look.symbol and len(things) == len(ground) == 1
             self._write_centred(x, y, ground + things if has_room else things)
@@ -145,8 +142,7 @@ class _Drawer:
         self.canvas.explain(Glyph(initial, colour, bold=bold), look.name, key=(initial, look.name))
         return measured_glyphs(initial, colour, bold)
 
-    def _thing_mark(self, thing: Thing) -> list[Glyph]:
-        look = self.board.looks[thing]
+    def _thing_mark(self, thing: Thing, look: Look) -> list[Glyph]:
         if not thing.seat:
             return self._mark(look, look.symbol or look.name or "?", look.colour, bold=True)
         symbol = str(thing.seat) if len(self.board.view.players) > 1 else look.symbol or PLAYER.character
@@ -185,7 +181,6 @@ def write(view: MapView) -> str:
     legend = {frozenset(line.constant): mark for mark, line in given.items() if line.is_constant and mark != START}
 
     def mark(place: Place) -> str:
-
         if any(thing.seat for thing in place.contents):
             return START
         return best_mark(legend, place.entry, [thing.entry for thing in things_in(place)]) or ROLLED

@@ -1,6 +1,7 @@
 """Giving each cell of a board its terrain, at once or when it is revealed, so that there is always a way through."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from dungeonrules import limits
@@ -16,7 +17,7 @@ from dungeonrules.interpreter.maps.board import (
 )
 from dungeonrules.interpreter.maps.geometry import terrain_of
 from dungeonrules.interpreter.maps.shape import BuildContext, required_entry
-from dungeonrules.interpreter.maps.tiled.parse import Layout, parse
+from dungeonrules.interpreter.maps.tiled.parse import Layout, _BoardGrid
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.things import Cell, Entry
 from dungeonrules.problems import Code, pack_error
@@ -30,7 +31,7 @@ def _is_hex(context: BuildContext) -> bool:
 
 def generate(context: BuildContext) -> Board:
     hexes = _is_hex(context)
-    layout = parse(context, hexes) if context.node["drawing"] else _rectangle(context, hexes)
+    layout = _BoardGrid(context, hexes).layout() if context.node["drawing"] else _rectangle(context, hexes)
     unknown = context.value("unknown")
     board = Board()
     board.starts = layout.starts
@@ -96,25 +97,18 @@ class _TerrainRoller:
         self.hexes = _is_hex(context)
         self.unrolled = unrolled  # to be rolled; until then, they count as open
         self.topology = EIGHT_WAYS if "diagonal" in context.node else side_topology(self.hexes)
-        self._blocks: dict[Entry, bool] = {}
-
-    def _blocks_way(self, entry: Entry) -> bool:
-        if entry not in self._blocks:
-            self._blocks[entry] = terrain_of(entry).blocks_way
-        return self._blocks[entry]
+        self._blocks_way = cache(lambda entry: terrain_of(entry).blocks_way)
 
     def is_open(self, cell: Cell) -> bool:
-        return cell in self.unrolled or (
-            cell in self.board.spots and not self._blocks_way(self.board.spots[cell].entry)
-        )
+        spots = self.board.spots
+        return cell in self.unrolled or (cell in spots and not self._blocks_way(spots[cell].entry))
 
     def roll(self, cell: Cell) -> None:
         """Roll a cell's terrain. Reroll an obstacle if something stands there, or if it would cut the board in two."""
         spot = self.board.spots[cell]
-        entry = required_entry(self.context, "terrain")
-        if self._blocks_way(entry) and (spot.holds or cell in self.board.starts or self._is_chokepoint(cell)):
-            entry = self._roll_open_terrain()
-        spot.entry = entry
+        spot.entry = required_entry(self.context, "terrain")
+        if self._blocks_way(spot.entry) and (spot.holds or cell in self.board.starts or self._is_chokepoint(cell)):
+            spot.entry = self._roll_open_terrain()
         self.unrolled.remove(cell)
 
     def _roll_open_terrain(self) -> Entry:

@@ -21,15 +21,9 @@ class Layout(NamedTuple):
     starts: list[Cell]
 
 
-def parse(context: BuildContext, hexes: bool) -> Layout:
-    grid = _BoardGrid(context, hexes)
-    raise_flaws(grid.flaws())
-    layout = grid.layout()
-    raise_flaws(grid.route_flaws(layout))
-    return layout
-
-
 class _BoardGrid(TextGrid):
+    """A board that was drawn by hand."""
+
     def __init__(self, context: BuildContext, hexes: bool) -> None:
         super().__init__(context, START + ROLLED)
         self.hexes = hexes
@@ -60,7 +54,8 @@ class _BoardGrid(TextGrid):
             yield self.position(misaligned[0]), "This hex does not line up with the first.", fix
 
     def layout(self) -> Layout:
-        """Return what is drawn in each cell. The legend is evaluated anew for each, since it may roll."""
+        """Check the drawing, and return its cells. The legend is evaluated anew for each, since it may roll."""
+        raise_flaws(self.flaws())
         layout = Layout({}, {}, [])
         for cell, typed in self.typed_at.items():
             mark = self.marks[typed]
@@ -70,9 +65,10 @@ class _BoardGrid(TextGrid):
             if mark == START:
                 layout.starts.append(cell)
                 layout.terrain[cell] = layout.terrain[cell] or self.context.value("start")
+        raise_flaws(self._route_flaws(layout))
         return layout
 
-    def route_flaws(self, layout: Layout) -> Iterator[Flaw]:
+    def _route_flaws(self, layout: Layout) -> Iterator[Flaw]:
         """Yield a start that is inside an obstacle, or else each part of the board that is cut off."""
         walls = {cell: entry for cell, entry in layout.terrain.items() if entry and terrain_of(entry).blocks_way}
         blocked_start = next((cell for cell in layout.starts if cell in walls), None)
