@@ -15,7 +15,7 @@ from pathlib import Path
 
 from dungeonrules import files, limits
 from dungeonrules.problems import Code, PackError, Problem
-from dungeonrules.tools.importing.formats import Document, read_document, too_big
+from dungeonrules.tools.importing.formats import check_limit, read_document
 from dungeonrules.tools.importing.grids import Grid
 from dungeonrules.tools.importing.tables import Links, Table, build_tables, name_tables
 from dungeonrules.tools.importing.yaml_writer import pack_yaml, table_lines
@@ -41,9 +41,13 @@ def import_tables(files: Mapping[str, bytes], across: bool = False) -> ImportRes
     """Import the files' tables. One with an error is left as comments. `across` keeps a row's columns together."""
     documents = {name: read_document(data, name) for name, data in files.items()}
     grids = [grid for document in documents.values() for grid in document.grids]
-    if sum(_result_count(grid) for grid in grids) > limits.IMPORT_RESULTS:
-        raise too_big(next(iter(files)), f"{limits.IMPORT_RESULTS:,} results")
-    tables = [table for grid in grids for table in _try_build_tables(grid, across)]
+    check_limit(next(iter(files)), sum(map(_result_count, grids)), limits.IMPORT_RESULTS, "results")
+    tables: list[Table] = []
+    for grid in grids:
+        try:
+            tables += list(build_tables(grid, across))  # all of them, or none
+        except PackError as error:
+            grid.problems[:] = error.problems
     name_tables(tables)
     tables = _without_faulty_tables(tables)
     links = Links(tables)
@@ -55,26 +59,22 @@ def import_tables(files: Mapping[str, bytes], across: bool = False) -> ImportRes
     if not tables:
         return ImportResult("", [], {}, sorted(replace(problem, severity="error") for problem in problems))
     kept = {table.grid for table in tables}
-    others = {name: _other_lines(document, kept) for name, document in documents.items()}
+    others, prose = {}, {}  # by file: the lines that become comments, and the numbers of those that head nothing
+    for name, document in documents.items():
+        imported = [grid for grid in document.grids if grid in kept]
+        in_tables = {number for grid in imported for row in grid.rows for number in row.line_numbers}
+        in_tables -= {each.at.line for grid in document.grids for each in grid.problems if each.code == Code.NOT_A_ROW}
+        others[name] = {number: text for number, text in document.text.items() if number not in in_tables}
+        headers = {grid.header.at.line for grid in imported if grid.header}
+        prose[name] = sorted(others[name].keys() - document.headings - headers)
     yaml = pack_yaml(tables, others)
-    if len(yaml.encode()) > limits.FILE_BYTES:
-        raise too_big(next(iter(files)), f"{limits.FILE_BYTES:,} bytes")
-    prose = {name: sorted(set(others[name]) - _heading_lines(document, kept)) for name, document in documents.items()}
+    check_limit(next(iter(files)), len(yaml.encode()), limits.FILE_BYTES, "bytes")
     return ImportResult(yaml, tables, prose, sorted(problems))
 
 
 def _result_count(grid: Grid) -> int:
     own = len(grid.rows) * max(1, len(grid.used_columns) - 1)
     return own + sum(_result_count(inner) for row in grid.rows for inner in row.inner)
-
-
-def _try_build_tables(grid: Grid, across: bool) -> list[Table]:
-    """Return the grid's tables; or none, with the reason recorded as the grid's problem."""
-    try:
-        return list(build_tables(grid, across))
-    except PackError as error:
-        grid.problems[:] = error.problems
-        return []
 
 
 def _summarise(problems: Sequence[Problem]) -> Problem:
@@ -87,20 +87,6 @@ def _summarise(problems: Sequence[Problem]) -> Problem:
     return replace(problem, fix=f"{problem.fix} Look at {'lines' if others[1:] else 'line'} {lines} too.")
 
 
-def _other_lines(document: Document, kept: set[Grid]) -> dict[int, str]:
-    """Return, by number, the lines that are in no imported row, and so become comments."""
-    rows = [row for grid in document.grids if grid in kept for row in grid.rows]
-    in_tables = {number for row in rows for number in row.line_numbers}
-    in_tables -= {
-        problem.at.line for grid in document.grids for problem in grid.problems if problem.code == Code.NOT_A_ROW
-    }
-    return {number: text for number, text in document.text.items() if number not in in_tables}
-
-
-def _heading_lines(document: Document, kept: set[Grid]) -> set[int]:
-    return document.headings | {grid.header.at.line for grid in document.grids if grid in kept and grid.header}
-
-
 def _without_faulty_tables(tables: list[Table]) -> list[Table]:
     """Return the tables that pass lint. Its findings are added to the others' grids, at the input's own lines."""
     if not tables:
@@ -109,8 +95,7 @@ def _without_faulty_tables(tables: list[Table]) -> list[Table]:
     written = [(text, at, table) for table in tables for text, at in table_lines(table, links)]
     written.insert(0, ("tables:", *written[0][1:]))
     yaml = "\n".join(text for text, _, _ in written).encode()
-    if len(yaml) > limits.FILE_BYTES:
-        raise too_big(tables[0].at.file, f"{limits.FILE_BYTES:,} bytes")
+    check_limit(tables[0].at.file, len(yaml), limits.FILE_BYTES, "bytes")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "imported.yaml")
         files.replace(path, yaml, sync=False)

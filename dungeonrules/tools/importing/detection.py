@@ -97,7 +97,7 @@ def _may_be_table(grid: Grid, among_tables: bool) -> bool:
         if any(signs):
             what = "steps" if grid.punctuation else "quantities"
             message = f"No dice are named, so I took these numbers for rolls. They may be {what}."
-            grid.warn(grid.at, Code.GUESSED_ROLL, message, _NAME_THE_DICE)
+            grid.warn_of_guess(message, _NAME_THE_DICE)
         return True
     grid.problems.clear()
     if not grid.punctuation:
@@ -120,9 +120,9 @@ def _plain_list(lines: list[Line]) -> list[Grid]:
     _attach_headings([*above, grid])
     fix = "Number the results, or put an empty line below the title."
     if has_gaps or len({line.plain[:1].islower() for line in lines if line.plain[:1].isalpha()}) > 1:
-        grid.warn(grid.at, Code.GUESSED_ROLL, "No line has a number, so I took each for a result.", fix)
+        grid.warn_of_guess("No line has a number, so I took each for a result.", fix)
     elif not above and grid.at.file.lower().endswith((".csv", ".tsv")):
-        grid.warn(grid.at, Code.GUESSED_ROLL, "I took this line for a result, but it may be a heading.", fix)
+        grid.warn_of_guess("I took this line for a result, but it may be a heading.", fix)
     return [grid]
 
 

@@ -131,12 +131,19 @@ def choose_roll(grid: Grid, heading: str, labels: Sequence[str], columns: int) -
     inferred = infer_dice(labels)
     if grid.formula:
         return inferred if grid.formula in ("d66", "1d66", "1d666") and inferred.startswith("(") else grid.formula
-    named = stated_dice(grid, heading, inferred)
-    if named:
+    if named := stated_dice(grid, heading, inferred):
         roll = _roll_from_named_dice(grid, named, inferred, columns)
         _check_other_dice(grid, named.dice)
         return roll
-    _warn_of_guess(grid, heading, labels, inferred)
+    is_one_die = re.match(r"\(?1?d", inferred) and labels[-1][-1:].isdigit()
+    if not inferred:
+        message = "I cannot tell what to roll, so this is a chart, to look numbers up in."
+        grid.warn_of_guess(message, "To roll it, name the dice in its heading.")
+    elif heading and not ROLL_HEADING.fullmatch(heading) and not re.search("(?i)roll|%", heading):
+        message = f"No dice are named, so I took the numbers under `{heading}` for rolls of `{inferred}`."
+        grid.warn_of_guess(message, f"{_NAME_THE_DICE} If it is a chart, remove its `roll`.")
+    elif not is_one_die:
+        grid.warn_of_guess(f"No dice are named, so I took `{inferred}`.", _NAME_THE_DICE)
     _check_other_dice(grid, inferred)
     return inferred
 
@@ -151,12 +158,12 @@ def _roll_from_named_dice(grid: Grid, named: NamedDice, inferred: str, columns: 
         roll = dice if dice == inferred else ""
         outcome = "the roll leaves it out" if roll else "the table has no `roll` yet"
         fix = f"Declare it as a stat or a setting, and write `roll: {dice} + NAME` in the table."
-        grid.warn(grid.at, Code.GUESSED_ROLL, f"This file does not say {what}, so {outcome}.", fix)
+        grid.warn_of_guess(f"This file does not say {what}, so {outcome}.", fix)
         return roll
     if columns > 1 and inferred == re.sub(f"^{columns}d", "1d", dice) != dice:
         message = f"The rows do not fit `{dice}`, so I took it to mean `{inferred}` for each column."
         fix = f"To be sure, write `{inferred}` in its place. Import it without --across, to roll each column alone."
-        grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
+        grid.warn_of_guess(message, fix)
         return inferred
     more_dice = not _REPEATED_HEADING.fullmatch(named.rest) and DICE.search(named.rest[:12])
     if words := _alteration(named.rest) or (more_dice and more_dice[0]):
@@ -178,19 +185,6 @@ def _warn_of_alteration(words: str, dice: str, grid: Grid, at: Position) -> None
         "and `1d6!` explodes. A stat can be added in the YAML."
     )
     grid.warn(at, Code.GUESSED_ROLL, f"I took `{dice}`, and cannot tell what `{words}` does to it.", fix)
-
-
-def _warn_of_guess(grid: Grid, heading: str, labels: Sequence[str], inferred: str) -> None:
-    """Warn that no dice are named, unless the ranges plainly belong to one die."""
-    is_one_die = re.match(r"\(?1?d", inferred) and labels[-1][-1:].isdigit()
-    if not inferred:
-        message = "I cannot tell what to roll, so this is a chart, to look numbers up in."
-        grid.warn(grid.at, Code.GUESSED_ROLL, message, "To roll it, name the dice in its heading.")
-    elif heading and not ROLL_HEADING.fullmatch(heading) and not re.search("(?i)roll|%", heading):
-        message = f"No dice are named, so I took the numbers under `{heading}` for rolls of `{inferred}`."
-        grid.warn(grid.at, Code.GUESSED_ROLL, message, f"{_NAME_THE_DICE} If it is a chart, remove its `roll`.")
-    elif not is_one_die:
-        grid.warn(grid.at, Code.GUESSED_ROLL, f"No dice are named, so I took `{inferred}`.", _NAME_THE_DICE)
 
 
 def _check_other_dice(grid: Grid, dice: str) -> None:

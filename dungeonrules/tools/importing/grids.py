@@ -99,6 +99,9 @@ class Row:
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
 
+    def pick(self, columns: Iterable[int]) -> list[str]:
+        return [self.cell(column) for column in columns]
+
     def plain(self, index: int) -> str:
         return strip_marks(self.cell(index))
 
@@ -147,8 +150,18 @@ class Grid:
     def heading(self, column: int) -> str:
         return self.header.plain(column) if self.header else ""
 
+    def headings(self, columns: Iterable[int]) -> list[str]:
+        return [self.heading(column) for column in columns]
+
+    def column(self, index: int) -> list[str]:
+        """Return the words of a column's cells, leaving out those that are empty."""
+        return [row.plain(index) for row in self.rows if row.plain(index)]
+
     def warn(self, at: Position, code: Code, message: str, fix: str) -> None:
         self.problems.append(Problem(at, code, message, fix, "warning"))
+
+    def warn_of_guess(self, message: str, fix: str) -> None:
+        self.warn(self.at, Code.GUESSED_ROLL, message, fix)
 
     def warn_not_a_row(self, at: Position) -> None:
         fix = "If it is a row, start it with the rolls that it covers, such as `3` or `1-4`."

@@ -7,7 +7,6 @@ import math
 import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import groupby
 from typing import NamedTuple
 
 from dungeonrules.problems import Code, PackError, Problem, pack_error
@@ -28,7 +27,6 @@ from dungeonrules.tools.importing.grids import (
 )
 
 _WEIGHT = re.compile(r"(\d{1,6}(?:\.\d{1,2}|,\d{1,2})?) ?%?")
-_HOW_TO_WRITE = "Write the rolls that it covers as `3`, `1-4`, `6 or less` or `10+`."
 
 
 class LayoutRow(NamedTuple):
@@ -61,9 +59,9 @@ def find_layouts(grid: Grid) -> list[Layout]:
     if weights is not None and not dice.find_dice(grid.heading(key)):
         message = f"`{grid.heading(weights)}` may be each row's chance, but I took it for part of the result."
         fix = "If it is the chance, remove the column that numbers the rows. If not, head that column with its dice."
-        grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
+        grid.warn_of_guess(message, fix)
     results = [column for column in used if column != key]
-    if counts_up([grid.heading(column) for column in results]) and (square := _d66_layout(grid, key, results)):
+    if counts_up(grid.headings(results)) and (square := _d66_layout(grid, key, results)):
         return [square]
     if key + 1 in results[:-1] and _is_second_roll(grid, key):
         return [_nested_layout(grid, key, [column for column in results if column != key + 1])]
@@ -105,14 +103,14 @@ def _without_total(grid: Grid) -> Grid:
 
 def _find_roll_column(grid: Grid, used: list[int], weights: int | None) -> int | None:
     named = roll_column(grid.header)
-    if named in used and any(is_label(row.plain(named)) for row in grid.rows):
+    if named in used and any(map(is_label, grid.column(named))):
         return named
     first = used[0]
     if len(used) == 1 and not dice.find_dice(grid.heading(first)) and grid.header:
         return None
-    if first != weights and any(is_label(row.plain(first)) for row in grid.rows):
+    if first != weights and any(map(is_label, grid.column(first))):
         return first if any(row.cells[1:] for row in grid.rows) else None
-    has_digits = any(re.search(r"\d", row.plain(first)) for row in grid.rows)
+    has_digits = re.search(r"\d", "".join(grid.column(first)))
     return first if used[1:] and named == first and has_digits else None
 
 
@@ -144,8 +142,8 @@ def _unnumbered_layout(grid: Grid, used: list[int], weights: int | None) -> Layo
     else:
         raise _no_rolls_warning(grid)
     labelled = zip(rows, ranges_for_weights(shares), strict=True)
-    layout_rows = [LayoutRow(row, rolls, [row.cell(column) for column in results]) for row, rolls in labelled]
-    return Layout("", [grid.heading(column) for column in results], layout_rows, roll)
+    layout_rows = [LayoutRow(row, rolls, row.pick(results)) for row, rolls in labelled]
+    return Layout("", grid.headings(results), layout_rows, roll)
 
 
 def _d66_layout(grid: Grid, key: int, results: list[int]) -> Layout | None:
@@ -155,7 +153,7 @@ def _d66_layout(grid: Grid, key: int, results: list[int]) -> Layout | None:
     if not named or named.dice not in ("d66", "1d66") or not all(1 <= low <= high <= 6 for low, high in tens):
         message = "The columns are headed by numbers, and I made a table of each."
         fix = "If one d6 picks the row and another the column, write `d66` in the corner."
-        grid.warn(grid.at, Code.GUESSED_ROLL, message, fix)
+        grid.warn_of_guess(message, fix)
         return None
     layout = Layout("", [""], roll="d66")
     for row, (low, high) in zip(grid.rows, tens, strict=True):
@@ -172,7 +170,7 @@ def _d66_layout(grid: Grid, key: int, results: list[int]) -> Layout | None:
 def _is_second_roll(grid: Grid, key: int) -> bool:
     """Return whether the column after `key` holds rolls too."""
     if dice.is_dice(grid.heading(key + 1)):
-        return any(is_range(row.plain(key + 1)) for row in grid.rows)
+        return any(map(is_range, grid.column(key + 1)))
     pairs = [(row.plain(key), row.plain(key + 1)) for row in grid.rows]
     repeats = len({first for first, _ in pairs}) < len(pairs) == len(set(pairs))
     if repeats and counts_up([second for first, second in pairs if first == pairs[0][0]]):
@@ -184,21 +182,19 @@ def _is_second_roll(grid: Grid, key: int) -> bool:
 
 def _nested_layout(grid: Grid, key: int, results: list[int]) -> Layout:
     """Lay out a table in which a second roll picks among the rows that share a first."""
-    layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
-    owners = {}  # for each row, the row that gives its first roll
-    owner = grid.rows[0]
+    layout = Layout(grid.heading(key), grid.headings(results))
+    groups: list[list[Row]] = []  # the rows that share a first roll
     for row in grid.rows:
-        if row.plain(key) not in ("", owner.plain(key)):
-            owner = row
-        owners[row] = owner
-    if len(set(owners.values())) == len(owners) and all(is_range(row.plain(key + 1)) for row in grid.rows):
+        if not groups or row.plain(key) not in ("", groups[-1][0].plain(key)):
+            groups.append([])
+        groups[-1].append(row)
+    if len(groups) == len(grid.rows) and all(is_range(row.plain(key + 1)) for row in grid.rows):
         message = "This table has two columns of rolls, and I cannot tell which to use."
         raise pack_error(grid.at, Code.BAD_TABLE, message, "Remove one, or make a table for each.")
-    for _, group in groupby(grid.rows, owners.get):
-        rows = list(group)
-        cells = [rows[0].cell(column) for column in results]
+    for rows in groups:
+        cells = rows[0].pick(results)
         if rows[1:] or is_range(rows[0].plain(key + 1)):
-            inner = [Row(row.at, [row.cell(column) for column in (key + 1, *results)]) for row in rows]
+            inner = [Row(row.at, row.pick((key + 1, *results))) for row in rows]
             header = Row(rows[0].at, [grid.heading(key + 1), *layout.columns])
             rows[0].inner = [Grid(inner, header)]
             cells = [""] * len(results)
@@ -225,12 +221,12 @@ def _side_by_side_layouts(grid: Grid, key: int, used: list[int]) -> list[Layout]
 
 def _is_another_roll_column(grid: Grid, column: int, key: int) -> bool:
     heading = grid.heading(column)
-    cells = [row.plain(column) for row in grid.rows if row.plain(column)]
+    cells = grid.column(column)
     if sum(map(is_range, cells)) * 2 <= len(cells):
         return False
     if heading:
         return heading == grid.heading(key) or dice.is_dice(heading)
-    is_set_off = counts_up(cells) and not any(row.plain(column - 1) for row in grid.rows)
+    is_set_off = counts_up(cells) and not grid.column(column - 1)
     return is_set_off or any(follows(cells[0], row.plain(key)) for row in (grid.rows[0], grid.rows[-1]))
 
 
@@ -245,13 +241,13 @@ def _simple_layout(grid: Grid, key: int, results: list[int]) -> Layout:
     """Lay out one column of rolls, or a pair headed as `From` and `To`, with its results."""
     upper = results.pop(0) if results and grid.heading(results[0]).lower() in ("to", "max", "high") else None
     results = results or [key + 1]
-    layout = Layout(grid.heading(key), [grid.heading(column) for column in results])
+    layout = Layout(grid.heading(key), grid.headings(results))
     for row in grid.rows:
         if any(row.plain(column) for column in (key, *results)):
             rolls = _read_label(row, key)
             if upper and row.plain(upper) not in ("", row.plain(key)):
                 rolls += f"-{label_of(row.plain(upper))}"
-            layout.rows.append(LayoutRow(row, rolls, [row.cell(column) for column in results]))
+            layout.rows.append(LayoutRow(row, rolls, row.pick(results)))
     return layout
 
 
@@ -262,13 +258,14 @@ def _read_label(row: Row, column: int) -> str:
         raise pack_error(row.at, Code.BAD_RANGE, message, "Format the column as text, and type the range again.")
     if not is_range(cell):
         message = f"`{cell[:40]}` is not a range." if cell else "This row has no range."
-        raise pack_error(row.at, Code.BAD_RANGE, message, _HOW_TO_WRITE)
+        fix = "Write the rolls that it covers as `3`, `1-4`, `6 or less` or `10+`."
+        raise pack_error(row.at, Code.BAD_RANGE, message, fix)
     return label_of(cell)
 
 
 def _holds_weights(grid: Grid, column: int) -> bool:
-    cells = [row.plain(column) for row in grid.rows if row.plain(column)]
-    if grid.heading(column) == "%" and (counts_up(cells) or any(re.search("[-–—]", cell) for cell in cells)):
+    cells = grid.column(column)
+    if grid.heading(column) == "%" and (counts_up(cells) or re.search("[-–—]", "".join(cells))):
         return False
     is_named = WEIGHT_HEADING.fullmatch(grid.heading(column)) or all(cell.endswith("%") for cell in cells)
     numbers = [cell for cell in cells if re.fullmatch(r"\d[\d.,]*(E[-+]\d+)? ?%?", cell)]

@@ -10,8 +10,7 @@ from pathlib import Path
 from dungeonrules.interpreter.language.lexer import KEYWORDS, NAME
 from dungeonrules.interpreter.language.parser import CONSTANTS
 from dungeonrules.problems import Code, Position, pack_error
-from dungeonrules.tools.importing import dice
-from dungeonrules.tools.importing.dice import DICE, find_dice, is_prose
+from dungeonrules.tools.importing.dice import DICE, choose_roll, find_dice, is_prose
 from dungeonrules.tools.importing.grids import (
     STRUCK_OUT,
     Grid,
@@ -61,7 +60,7 @@ def build_tables(grid: Grid, across: bool) -> Iterator[Table]:
     """
     for layout in find_layouts(grid):
         labels = _checked_labels(layout)
-        roll = layout.roll or dice.choose_roll(grid, layout.heading, labels, len(layout.columns))
+        roll = layout.roll or choose_roll(grid, layout.heading, labels, len(layout.columns))
         is_nested = any(layout_row.source.inner for layout_row in layout.rows)
         all_columns = list(range(len(layout.columns)))
         groups = [all_columns] if across or is_nested else [[column] for column in all_columns]
@@ -101,9 +100,9 @@ def _inner_tables(outer: Table, inner: Grid) -> Iterator[Table]:
     words = strip_marks(result.text)
     inner = replace(inner, above=[Line(result.at, f"{words}.")], problems=outer.grid.problems)
     tables = list(build_tables(inner, across=True))
-    if inner.source_lines and not (dice.DICE.search(words) or re.search(r"(?i)\broll", words)):
+    if inner.source_lines and not (DICE.search(words) or re.search(r"(?i)\broll", words)):
         message = "No dice are named, so I took this list for a second roll."
-        inner.warn(inner.at, Code.GUESSED_ROLL, message, "If it is one, end the row above with its dice: `Roll a d4.`")
+        inner.warn_of_guess(message, "If it is one, end the row above with its dice: `Roll a d4.`")
     for table in tables:
         table.grid = outer.grid
         if not table.parent:
@@ -185,9 +184,8 @@ def _headings(grid: Grid) -> list[str]:
     if any(line.level for line in grid.above):
         return headings
     texts = [line.plain.partition(" | ")[0] for line in grid.above]
-    captions = [
-        _subject(text) for text in texts if not is_prose(text) and not re.match("#.*: ", text)
-    ]  # `# Saved: May`
+    # A note such as `# Saved: May` is no caption.
+    captions = [_subject(text) for text in texts if not is_prose(text) and not re.match("#.*: ", text)]
     return [*headings, *[caption for caption in captions if caption][:1]]
 
 

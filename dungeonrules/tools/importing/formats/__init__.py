@@ -6,22 +6,28 @@ A parser takes `start`: the position of the file's first character, which also h
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from dungeonrules import limits
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
-from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
+from dungeonrules.problems import Code, Position, Problem, pack_error
 from dungeonrules.tools.importing.detection import find_grids
 from dungeonrules.tools.importing.formats import datasworn, foundry, html, markdown, plain_text, sheets, trees
 from dungeonrules.tools.importing.grids import BLOCK_ID, Block, Grid, Line
 
 _SUFFIXES = {
-    **dict.fromkeys((".md", ".markdown"), "markdown"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".csv", ".tsv"), "csv"),
-    **dict.fromkeys((".json", ".db"), "json"),
-    **dict.fromkeys((".yaml", ".yml"), "yaml"),
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".json": "json",
+    ".db": "json",
+    ".yaml": "yaml",
+    ".yml": "yaml",
 }
 _SIGNATURES = {  # for a file whose name does not tell
     "json": re.compile(r'\A[\s\[]*\{\s*"'),
@@ -32,18 +38,18 @@ _SIGNATURES = {  # for a file whose name does not tell
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufdd0-\ufdef\ufffe\uffff]")
 
 
-@dataclass
-class Document:
+class Document(NamedTuple):
     grids: list[Grid]
-    text: dict[int, str] = field(default_factory=dict)  # by line: what is kept as a comment, if it is in no table
-    headings: set[int] = field(default_factory=set)
-    problems: list[Problem] = field(default_factory=list)  # those of no grid
+    text: dict[int, str]  # by line: what is kept as a comment, if it is in no table
+    headings: set[int]  # their line numbers
+    problems: list[Problem]  # those of no grid
 
 
 def read_document(data: bytes, name: str) -> Document:
     text = _decode(data, name)
     start = Position(name, 1, 1, text.split("\n"))
-    file_format = _SUFFIXES.get(Path(name).suffix.lower()) or _guess_format(text)
+    guesses = (each for each, signature in _SIGNATURES.items() if signature.search(text))
+    file_format = _SUFFIXES.get(Path(name).suffix.lower()) or next(guesses, "text")
     if file_format == "json":
         return _from_export(trees.read_json(text, start), start)
     if file_format == "yaml":
@@ -57,26 +63,21 @@ def read_document(data: bytes, name: str) -> Document:
     elif file_format == "markdown" or re.search(r"^#+ \w", text, re.MULTILINE):
         blocks = markdown.read(text, start)
     else:
-        blocks = plain_text.read(start)
+        blocks = list(plain_text.to_blocks(plain_text.to_lines(start.lines, start)))
     lines_with_words = {
         number: line for number, line in enumerate(start.lines, 1) if re.search(r"[^-=_*|:;,+`~>\"\s]", line)
     }
     return _from_blocks(blocks, lines_with_words, start)
 
 
-def _guess_format(text: str) -> str:
-    return next((name for name, signature in _SIGNATURES.items() if signature.search(text)), "text")
-
-
-def too_big(name: str, limit: str) -> PackError:
-    """Return the error for a file that is past a limit, such as `1,000 lines`."""
-    message = f"This comes to more than the limit of {limit} in a file."
-    return pack_error(Position(name), Code.LIMIT, message, "Split it, and import each part.")
+def check_limit(file: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        message = f"This comes to more than the limit of {limit:,} {unit} in a file."
+        raise pack_error(Position(file), Code.LIMIT, message, "Split it, and import each part.")
 
 
 def _decode(data: bytes, name: str) -> str:
-    if len(data) > limits.IMPORT_BYTES:
-        raise too_big(name, f"{limits.IMPORT_BYTES:,} bytes")
+    check_limit(name, len(data), limits.IMPORT_BYTES, "bytes")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -93,10 +94,8 @@ def _decode(data: bytes, name: str) -> str:
 
 
 def _check_size(data: bytes, start: Position) -> None:
-    if len(data) > limits.FILE_BYTES:
-        raise too_big(start.file, f"{limits.FILE_BYTES:,} bytes")
-    if len(start.lines) > limits.IMPORT_LINES:
-        raise too_big(start.file, f"{limits.IMPORT_LINES:,} lines")
+    check_limit(start.file, len(data), limits.FILE_BYTES, "bytes")
+    check_limit(start.file, len(start.lines), limits.IMPORT_LINES, "lines")
     for number, line in enumerate(start.lines, 1):
         if len(line) > limits.TEXT:
             message = f"This line is over the limit of {limits.TEXT:,} characters."
@@ -116,15 +115,10 @@ def _from_blocks(blocks: Sequence[Block], text: dict[int, str], start: Position)
 
 def _from_export(roots: Iterable[YamlNode], start: Position) -> Document:
     """Read the tables in data from Foundry or Datasworn."""
-    document = Document([])
-    for root in roots:
-        for found in datasworn.read(root) if datasworn.is_package(root) else foundry.read(root):
-            if isinstance(found, Grid):
-                document.grids.append(found)
-            else:
-                document.problems.append(found)
-    if not document.grids and not document.problems:
+    found = [each for root in roots for each in (datasworn if datasworn.is_package(root) else foundry).read(root)]
+    if not found:
         message = "I found no table in this file: it has no Foundry `results`, and no Datasworn `oracles`."
         fix = "In Foundry, right-click the table and choose Export Data. A pack's own YAML needs no importing."
         raise pack_error(Position(start.file), Code.BAD_TABLE, message, fix)
-    return document
+    grids = [each for each in found if isinstance(each, Grid)]
+    return Document(grids, {}, set(), [each for each in found if isinstance(each, Problem)])

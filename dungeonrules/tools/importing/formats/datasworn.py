@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Problem
@@ -26,37 +25,31 @@ _COLUMNS = ("text", "text2", "text3")
 _MAX_ROLLS = 20
 
 
-@dataclass(frozen=True)
-class _Context:
-    """What a table inherits from the collections that hold it."""
-
-    path: tuple[str, ...]
-    titles: tuple[str, ...] = ()
-    credit: tuple[str, ...] = ()
-
-
 def is_package(root: YamlNode) -> bool:
     return "datasworn_version" in root or "oracles" in root or "oracle_type" in root
 
 
 def read(root: YamlNode) -> Iterator[Grid | Problem]:
-    return _tables(root, _Context((text_of(root["_id"]),)))
+    return _tables(root, [text_of(root["_id"])], [], ())
 
 
-def _tables(node: YamlNode, context: _Context) -> Iterator[Grid | Problem]:
-    """Yield every table at or below the node. A truth is a table too, and so are those inside moves and truths."""
-    name = text_of(node["name"])
-    context = replace(context, credit=_credit(node["_source"] or node) or context.credit)
-    if name:
-        context = replace(context, titles=(*context.titles, name))
+def _tables(node: YamlNode, path: list[str], titles: list[str], credit: tuple[str, ...]) -> Iterator[Grid | Problem]:
+    """Yield every table at or below the node, which inherits its path, titles and credit from those above it.
+
+    A truth is a table too, and so are those inside moves and truths.
+    """
+    credit = _credit(node["_source"] or node) or credit
+    if name := text_of(node["name"]):
+        titles = [*titles, name]
     is_truth = any("min" in option or "roll" in option for option in node["options"].items)
     if rows := node["options" if is_truth else "rows"].items:
-        yield _grid(node, rows, context)
+        grid = Grid([], Row(node.at, ["", ""]), titles=titles, formula=text_of(node["dice"]) or "1d100", credit=credit)
+        yield _fill_grid(grid, node, rows, _id(text_of(node["_id"]) or "/".join(path)))
     for key, child in node:
-        path = context.path if key.text in _FOLDERS else (*context.path, key.text)
+        inner_path = path if key.text in _FOLDERS else [*path, key.text]
         for each in child.items or [child]:
             if each.shape == "mapping" and key.text != "rows":
-                yield from _tables(each, replace(context, path=path))
+                yield from _tables(each, inner_path, titles, credit)
 
 
 def _credit(source: YamlNode) -> tuple[str, ...]:
@@ -67,11 +60,8 @@ def _credit(source: YamlNode) -> tuple[str, ...]:
     return f"From: {book} {address}", f"By: {authors or 'not named'}", f"Licence: {licence or 'none given'}"
 
 
-def _grid(table: YamlNode, rows: list[YamlNode], context: _Context) -> Grid | Problem:
-    own_id = _id(text_of(table["_id"]) or "/".join(context.path))
-    formula = text_of(table["dice"]) or "1d100"
-    grid = Grid([], Row(table.at, ["", ""]), titles=list(context.titles), formula=formula, ids=[own_id])
-    grid.credit = context.credit
+def _fill_grid(grid: Grid, table: YamlNode, rows: list[YamlNode], own_id: str) -> Grid | Problem:
+    grid.ids = [own_id]
     grid.notes = [strip_marks(_text(table["summary"]))]
     if match := text_of(table["match"]["text"]):
         grid.notes.append(f"Match: {strip_marks(markdown.as_cell(match))}")

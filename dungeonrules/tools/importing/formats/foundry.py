@@ -41,9 +41,8 @@ def _grid(table: YamlNode) -> Grid:
         rows = _rows_from_ranges(results)
     else:  # Foundry works out the ranges and the formula from the weights
         weights = [_weight(result) for result in results]
-        rows = [
-            Row(each.at, [rolls, _cell(each)]) for each, rolls in zip(results, ranges_for_weights(weights), strict=True)
-        ]
+        labels = ranges_for_weights(weights)
+        rows = [Row(each.at, [label, _cell(each)]) for each, label in zip(results, labels, strict=True)]
         formula = one_die(sum(weights))
     grid = Grid(rows, Row(table.at, ["", ""]), titles=[name], formula=formula)
     # An exported table has lost its `_id`, and keeps it only as its source.
@@ -54,7 +53,7 @@ def _grid(table: YamlNode) -> Grid:
     grid.credit = [f"{key}: {text}" for key in ("author", "license") if (text := text_of(table[key]))]
     if table["replacement"].text.lower() == "false":
         message = f"Foundry draws each result of `{name}` only once. Here, a result can come up again."
-        grid.warn(table.at, Code.GUESSED_ROLL, message, "To draw without repeats, make a deck: see the recipes.")
+        grid.warn_of_guess(message, "To draw without repeats, make a deck: see the recipes.")
     return grid
 
 
@@ -92,9 +91,8 @@ def _rows_from_ranges(results: list[YamlNode]) -> list[Row]:
             )
             raise pack_error(drawn[-1][1].at, Code.LIMIT, message, "Make them fewer, or shorter.")
         if drawn:
-            rows.append(
-                Row(drawn[-1][1].at, [format_range(low, after - 1), "; ".join(cell for _, _, cell in drawn if cell)])
-            )
+            text = "; ".join(cell for _, _, cell in drawn if cell)
+            rows.append(Row(drawn[-1][1].at, [format_range(low, after - 1), text]))
     return rows
 
 
@@ -105,9 +103,8 @@ def _cell(result: YamlNode) -> str:
     target = text_of(result["documentUuid"]) or text_of(result["documentId"]) or text_of(result["resultId"])
     if result["type"].text not in ("0", "text") and (target or collection):
         is_table = re.search(r"(?i)\b(roll)?tables?\b", f"{collection} {target}")
-        name = str(
-            Mark(MarkType.CALL if is_table else MarkType.MAYBE, _id(target or strip_marks(name)), name or target)
-        )
+        kind = MarkType.CALL if is_table else MarkType.MAYBE
+        name = str(Mark(kind, _id(target or strip_marks(name)), name or target))
     if strip_marks(name) == strip_marks(description):
         return name
     return ": ".join(filter(None, (name, description)))

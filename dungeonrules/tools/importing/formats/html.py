@@ -44,9 +44,8 @@ def read(text: str, start: Position) -> list[Block]:
     for meta in root.iter("meta", "link"):
         what = meta.get("name") or meta.get("rel") or ""
         if what.lower() in ("author", "license", "copyright"):
-            page.lines.append(
-                Line(page.at(meta), f"{what}: {meta.get('content') or meta.get('href')}.", after_gap=True)
-            )
+            value = meta.get("content") or meta.get("href")
+            page.lines.append(Line(page.at(meta), f"{what}: {value}.", after_gap=True))
     page.add(root)
     return page.flush()
 
@@ -167,15 +166,16 @@ class _PageReader:
             self._add_inline(element)
 
     def _add_inline(self, element: Element) -> None:
+        is_paragraph = element.tag in _PARAGRAPHS and not self.depth
         if element.tag in _BREAKS:
-            self._end_line(after_gap=element.tag in _PARAGRAPHS and not self.depth)
+            self._end_line(after_gap=is_paragraph)
         self.notes += _formatting_note(element)
         self._add_text(element.text or element.get("alt"))
         for child in element:
             self.add(child)
             self._add_text(child.tail)
         if element.tag in _BREAKS - {"br"}:
-            self._end_line(after_gap=element.tag in _PARAGRAPHS and not self.depth)
+            self._end_line(after_gap=is_paragraph)
 
     def _is_bold_line(self, element: Element) -> bool:
         if element.tag != "p" or self.depth or len(element) != 1 or element[0].tag not in ("b", "strong"):
@@ -186,9 +186,8 @@ class _PageReader:
     def _add_text(self, text: str | None) -> None:
         text = text or ""
         if text.strip() and not self.line.text.strip():
-            self.line.at = replace(
-                self.start, line=self.line_number + text.count("\n", 0, len(text) - len(text.lstrip()))
-            )
+            blank_lines = text.removesuffix(text.lstrip()).count("\n")
+            self.line.at = replace(self.start, line=self.line_number + blank_lines)
         self.line.text += " ".join(part.strip(" \t") for part in text.split("\n")) if "\n" in text else text
         self.line_number += text.count("\n")
 
@@ -228,8 +227,7 @@ class _PageReader:
         elements = _rows_of(table)
         rows = list(self._read_rows(elements))
         # Markdown takes an id that touches a table for one more row.
-        last = rows[-1] if rows else None
-        block_id = rows.pop() if last and last.filled == [0] and BLOCK_ID.fullmatch(last.plain(0)) else None
+        block_id = rows.pop() if rows and rows[-1].filled == [0] and BLOCK_ID.fullmatch(rows[-1].plain(0)) else None
         filled = [row for row in rows if row.filled]
         if filled[1:] and all(len(row.cells) == 1 for row in filled):
             is_headed = rows[0].filled and elements[0].find("th") is not None
@@ -247,9 +245,8 @@ class _PageReader:
         for index, element in enumerate(elements):
             row = Row(self.at(element), [], max(self.at(each).line for each in element.iter()))
             taken = {column: text for column, (last, text) in spanning.items() if last >= index}
-            cells = [cell for cell in element if cell.tag in ("td", "th")]
             column = 0
-            for cell in cells:
+            for cell in element.iterchildren("td", "th"):
                 text = _cell_text(cell)
                 is_repeated = cell.tag == "td" and bool(taken)
                 for copy in range(min(max(_int_attribute(cell, "colspan", 1), 1), _MAX_COLSPAN)):

@@ -18,6 +18,7 @@ _HIDDEN = re.compile(r"\A---\n(?=[\w-]+:).*?\n---$|%%.*?%%", re.DOTALL | re.MULT
 _LINE_ID = re.compile(r"(?<=[^\s|>]) \^(?!\d{1,5}$)[A-Za-z0-9-]+$", re.MULTILINE)
 _CALLOUT = re.compile(r"^([> ]*> *)\[![\w-]+\][-+]? *(.*)", re.MULTILINE)
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
+_HIGHLIGHT = re.compile(r"==([^=\s](?:[^=]*[^=\s])?)==")
 _ROLLER = re.compile(r"dice(?:-mod|[-+])?: *(.+)")
 _TABLE_ROLLER = re.compile(r"(?:(\d{1,2})d?)? *\[\[(?:[^\[\]]*/)?([^\[\]#^]*)#?\^([\w-]+)\]\]((?:\|.*)?)")
 _FLAGS = ("nodice", "render", "norender", "form", "noform", "avg", "none", "paren", "noparen")
@@ -94,16 +95,12 @@ def _render_blocks(tokens: Sequence[Token], source: Sequence[str]) -> Iterator[t
             yield token, f"{opening}{escape(token.content.rstrip())}</pre>"
         elif token.type == "html_block":
             yield token, token.content.rstrip()
-        elif token.markup == "-" and token.type.startswith("heading") and _is_over_a_rule(tokens, index):
+        elif token.markup == "-" and token.type.startswith("heading") and "\n" in tokens[index + token.nesting].content:
+            # Several lines with `---` under them are seldom meant as a heading.
             yield token, "<p>" if token.nesting > 0 else "</p>"
         elif not token.hidden:
             attributes = _PARSER.renderer.renderAttrs(token)  # type: ignore[attr-defined]
             yield token, f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}{attributes}>"
-
-
-def _is_over_a_rule(tokens: Sequence[Token], index: int) -> bool:
-    """Return whether a heading is several lines with `---` under them, which is seldom meant as one."""
-    return "\n" in tokens[index + tokens[index].nesting].content
 
 
 def _render_inline(token: Token) -> str:
@@ -116,7 +113,8 @@ def _render_inline(token: Token) -> str:
         if child.type in ("softbreak", "hardbreak"):
             pieces.append("\n<br>")
         elif child.type == "text":
-            pieces.append(_render_obsidian_text(child.content))
+            text = _WIKI_LINK.sub(lambda link: link[2] or link[1].strip("#").replace("#", " > "), child.content)
+            pieces.append(_HIGHLIGHT.sub(r"<mark>\1</mark>", escape(text)))
         elif child.type == "code_inline":
             roller = _ROLLER.fullmatch(child.content.strip())
             pieces.append(escape(_dice_roller_marks(roller[1]) if roller else child.content))
@@ -127,11 +125,6 @@ def _render_inline(token: Token) -> str:
         else:
             pieces.append(_PARSER.renderer.renderToken([child], 0, _PARSER.options, {}))  # type: ignore[attr-defined]
     return "".join(pieces)
-
-
-def _render_obsidian_text(text: str) -> str:
-    text = _WIKI_LINK.sub(lambda link: link[2] or link[1].strip("#").replace("#", " > "), text)
-    return re.sub(r"==([^=\s](?:[^=]*[^=\s])?)==", r"<mark>\1</mark>", escape(text))
 
 
 def _dice_roller_marks(formula: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
+from dungeonrules.interpreter.model.numbers import Span
 from dungeonrules.problems import Code, Position
 from dungeonrules.tools.importing.dice import DICE
 from dungeonrules.tools.importing.formats.sheets import split_sheet
@@ -28,10 +29,6 @@ _MAX_DEPTH = 4
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|and|or|the|of|for|to|with|by|from))$")
 _SPLIT_WORD = re.compile(r"[^\W\d]-$")
 _SENTENCE_ENDS = tuple(".!?")
-
-
-def read(start: Position) -> list[Block]:
-    return list(to_blocks(to_lines(start.lines, start)))
 
 
 def to_lines(texts: Iterable[str], start: Position) -> Iterator[Line]:
@@ -79,6 +76,10 @@ class _Item:
     bullet: bool
     tail: list[Line] = field(default_factory=list)  # the lines below it that belong to it
     has_list: bool = False  # in its tail
+
+    @property
+    def bounds(self) -> Span:
+        return bounds_of(self.label)
 
     @property
     def last_words(self) -> str:
@@ -139,7 +140,7 @@ def _is_quantity(items: list[_Item], item: _Item, below: _Item | None) -> bool:
         return True
     if not item.text[0].islower():
         return False
-    is_due = follows(item.label, last.label) and not (below and bounds_of(below.label).low == bounds_of(item.label).low)
+    is_due = follows(item.label, last.label) and not (below and below.bounds.low == item.bounds.low)
     return bool(first.punctuation) or (not first.text[:1].islower() and not is_due)
 
 
@@ -148,21 +149,14 @@ def _continues_item(items: list[_Item], line: Line, item: _Item | None, below: _
     first, last = items[0], items[-1]
     is_indented = line.indent > first.line.indent
     if item:
-        is_row = (
-            item.label
-            and follows(item.label, last.label)
-            and item.punctuation == first.punctuation
-            and not last.has_list
-        )
+        is_row = follows(item.label, last.label) and item.punctuation == first.punctuation and not last.has_list
         is_under = item.bullet and not first.bullet and (not line.after_gap or DICE.search(last.text) or last.has_list)
         return bool(is_under or (is_indented and line.indent > last.line.indent and not is_row))
     if is_indented or not last.last_words:
         return True
-    is_title = (
-        below and bounds_of(below.label).low <= bounds_of(first.label).low and not line.plain.endswith(_SENTENCE_ENDS)
-    )
+    is_title = below and below.bounds.low <= first.bounds.low
     names_dice = DICE.match(line.plain) and not (below and follows(below.label, last.label))
-    if line.after_gap or not first.label or is_title or (names_dice and not line.plain.endswith(_SENTENCE_ENDS)):
+    if line.after_gap or not first.label or ((is_title or names_dice) and not line.plain.endswith(_SENTENCE_ENDS)):
         return False
     others = items[-4:-1]
     lacks_stop = others and all(each.last_words.endswith(_SENTENCE_ENDS) for each in others)
@@ -176,18 +170,17 @@ def _continues_list(items: list[_Item], item: _Item) -> bool:
     if not first.label or not item.label:
         return item.bullet and first.bullet and not (item.line.after_gap and item.label != first.label)
     if item.line.after_gap:
-        return item.punctuation == first.punctuation and bounds_of(item.label).low != bounds_of(first.label).low
+        return item.punctuation == first.punctuation and item.bounds.low != first.bounds.low
     # `100 Things`, or `2. Beasts` above `1-3 Rats`, is a title.
-    is_lower = bounds_of(item.label).high + 1 < bounds_of(last.label).low
-    is_unlike = item.punctuation != last.punctuation and bounds_of(item.label).low <= bounds_of(last.label).low
+    is_lower = item.bounds.high + 1 < last.bounds.low
+    is_unlike = item.punctuation != last.punctuation and item.bounds.low <= last.bounds.low
     return bool(items[1:]) or not (is_lower or is_unlike)
 
 
 def _list_grid(items: list[_Item], depth: int) -> Grid:
     source_lines = [line for item in items for line in (item.line, *item.tail)]
     if not all(item.label for item in items):
-        whole = [replace(item, text=BULLET.sub("", item.line.text)) for item in items]
-        rows = [_item_row(item, depth) for item in whole]
+        rows = [_item_row(replace(item, text=BULLET.sub("", item.line.text)), depth) for item in items]
         return Grid([replace(row, cells=row.cells[1:]) for row in rows], source_lines=source_lines)
     rows = [_item_row(item, depth) for item in items]
     punctuation = items[0].punctuation

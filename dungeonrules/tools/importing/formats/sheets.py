@@ -24,7 +24,7 @@ def guess_delimiter(start: Position, is_named_csv: bool) -> str | None:
             wide = [row for row in wide if not _LIST_ITEM.fullmatch(row.at.source_line)]
         numbered = sum(any(is_range(cell.removesuffix("%")) for cell in row.cells) for row in wide)
         scores[delimiter] = numbered, 0 if numbered else len(wide)
-    best = max(scores, key=lambda delimiter: scores[delimiter])
+    best = max(scores, key=scores.__getitem__)
     numbered, others = scores[best]
     listed = sum(bool(_LIST_ITEM.fullmatch(line)) for line in start.lines)
     opening, has_delimiter, _ = start.source_line.partition(best)
@@ -104,7 +104,7 @@ def split_sheet(rows: Sequence[Row]) -> Iterator[Block]:
 
 
 def _as_line(row: Row) -> Line:
-    return Line(row.at, " | ".join(row.cell(index) for index in row.filled), after_gap=True)
+    return Line(row.at, " | ".join(row.pick(row.filled)), after_gap=True)
 
 
 def _finish(grid: Grid) -> Iterator[Block]:

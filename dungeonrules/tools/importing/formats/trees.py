@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from dungeonrules import limits
@@ -13,7 +14,8 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, pack_error, printable
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]')
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
+_NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def read_yaml(text: str, start: Position) -> list[YamlNode]:
@@ -31,44 +33,27 @@ def read_json(text: str, start: Position) -> list[YamlNode]:
     if text.count("{") + text.count(",") > limits.YAML_NODES:
         message = f"This is past the limit of {limits.YAML_NODES:,} values."
         raise pack_error(start, Code.LIMIT, message, "Export fewer tables at a time.")
-    if _is_too_deep(text):
+    # How deep `json` itself will go differs from Python to Python.
+    depths = accumulate(_NESTING.get(match[0], 0) for match in _STRING_OR_BRACKET.finditer(text))
+    if any(depth > limits.YAML_DEPTH for depth in depths):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
         raise pack_error(start, Code.LIMIT, message, "Export the file again.")
     decoder = json.JSONDecoder(
         object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
     )
-    values = []
-    offset = _skip_space(text, 0)
+    nodes = []
+    braces = _object_positions(text, start)
+    offset = 0
     try:
-        while offset < len(text):
-            value, offset = decoder.raw_decode(text, offset)
-            values.append(value)
-            offset = _skip_space(text, offset)
-        braces = _object_positions(text, start)
-        return [_to_node(value, start, braces) for value in values]
+        while first := _NOT_SPACE.search(text, offset):
+            value, offset = decoder.raw_decode(text, first.start())
+            nodes.append(_to_node(value, start, braces))
     except json.JSONDecodeError as error:
         at = replace(start, line=error.lineno, column=error.colno)
         fix = "Look for a missing or extra comma, bracket or quotation mark; or export the file again."
         message = f"This is not JSON: {error.msg.removesuffix(' at').lower()}."
         raise pack_error(at, Code.BAD_TABLE, message, fix) from None
-
-
-def _is_too_deep(text: str) -> bool:
-    """Return whether brackets are nested past the limit. How deep `json` will go differs from Python to Python."""
-    depth = 0
-    for match in _STRING_OR_BRACKET.finditer(text):
-        if match[0] in ("[", "{"):
-            depth += 1
-        elif match[0] in ("]", "}"):
-            depth -= 1
-        if depth > limits.YAML_DEPTH:
-            return True
-    return False
-
-
-def _skip_space(text: str, offset: int) -> int:
-    space = _SPACE.match(text, offset)
-    return space.end() if space else offset
+    return nodes
 
 
 def _object_positions(text: str, start: Position) -> Iterator[Position]:
