@@ -9,10 +9,8 @@ from dungeonrules.cli.options import load_with_warnings, pack_options, seed_opti
 from dungeonrules.console.panels import print_map
 from dungeonrules.interpreter.engine.bots import host_map
 from dungeonrules.interpreter.engine.game import player_count
-from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.engine.view import BuiltMapView
 from dungeonrules.interpreter.maps import SHAPES
-from dungeonrules.interpreter.model.pack import Blueprint, Pack
 from dungeonrules.problems import Code, Position, pack_error, printable, suggest
 
 
@@ -40,7 +38,10 @@ def command(
       dungeonrules play labyrinth --variant mine.yaml
     """
     loaded = load_with_warnings(pack, variants, settings)
-    _check_name(loaded, pack, name)
+    if not loaded.maps:
+        raise pack_error(Position(pack), Code.NO_MAP, "This pack has no `maps`.", "Name a game that is played on one.")
+    if name is not None and name not in loaded.maps:
+        raise pack_error(Position(pack), Code.NO_MAP, f"This pack has no map `{name}`.", suggest(name, loaded.maps))
     try:
         players = player_count(loaded, players)
     except ValueError as error:
@@ -49,26 +50,21 @@ def command(
     runtime, blueprint = host_map(loaded, seed, players, name)
     which = f", map {blueprint.name}" if name else ""
     title = f"{loaded.game.title}{which}, seed {seed}"
+    view = BuiltMapView(runtime, everything=True)
     if as_yaml:
-        click.echo(printable(_as_variant(runtime, blueprint, title)).encode(), nl=False)
+        click.echo(printable(_as_variant(view, title)).encode(), nl=False)
     else:
-        print_map(title, SHAPES[blueprint.shape].draw(BuiltMapView(runtime, everything=True)))
+        print_map(title, SHAPES[blueprint.shape].draw(view))
 
 
-def _check_name(loaded: Pack, pack: str, name: str | None) -> None:
-    if not loaded.maps:
-        raise pack_error(Position(pack), Code.NO_MAP, "This pack has no `maps`.", "Name a game that is played on one.")
-    if name is not None and name not in loaded.maps:
-        raise pack_error(Position(pack), Code.NO_MAP, f"This pack has no map `{name}`.", suggest(name, loaded.maps))
-
-
-def _as_variant(runtime: Runtime, blueprint: Blueprint, title: str) -> str:
+def _as_variant(view: BuiltMapView, title: str) -> str:
     """Return the map as the YAML of a variant that has it as a `drawing`."""
+    blueprint = view.blueprint
     write = SHAPES[blueprint.shape].write
     if write is None:
         message = f"A map of the shape `{blueprint.shape}` cannot be written as a drawing."
         raise pack_error(blueprint.at, Code.NO_MAP, message, "Leave out `--yaml` to print it.")
-    drawing = write(BuiltMapView(runtime, everything=True)).rstrip()
+    drawing = write(view).rstrip()
     indent = "2" if drawing[:1].isspace() else ""  # YAML would take the first line's spaces for the block's own
     name = blueprint.name if re.fullmatch(r"\w+", blueprint.name) else json.dumps(blueprint.name, ensure_ascii=False)
     return (

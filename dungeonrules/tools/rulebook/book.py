@@ -15,7 +15,7 @@ from dungeonrules.interpreter.language.verbs.questions import ChooseItem
 from dungeonrules.interpreter.language.verbs.story import Stop
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.expressions import Operator, Read
-from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Page, Row, Table
+from dungeonrules.interpreter.model.pack import Action, Menu, Pack, Row, Table
 from dungeonrules.interpreter.model.things import WORLD, Entry
 from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
@@ -36,6 +36,7 @@ _FOR_THE_HOST = (
     "This book is for the host, who keeps the map and makes every roll out of sight. The players learn only their own "
     "stats, and the words in double quotes. “You” is the player whose action the host is carrying out."
 )
+_ON_PAGES = "On turning to a page, skip any steps that are left. It stays open until you make one of its choices."
 _KEY_TITLE = "How to read this book"
 _MAX_OBVIOUS_HELP = 50  # a function whose help is no longer than this is told in full by its wording
 
@@ -105,9 +106,8 @@ def rulebook(pack: Pack, name: str | None = None) -> list[Section]:
     if found:
         return found
     known = [word for each in sections for word in (each.name, each.group, *(row.name for row in each.rows)) if word]
-    raise pack_error(
-        Position("NAME", lines=[name]), Code.UNKNOWN_NAME, f"`{pack.name}` has no `{name}`.", suggest(name, known)
-    )
+    at = Position("NAME", lines=[name])
+    raise pack_error(at, Code.UNKNOWN_NAME, f"`{pack.name}` has no `{name}`.", suggest(name, known))
 
 
 def _normalised(name: str) -> str:
@@ -126,10 +126,10 @@ class _Book:
         pack, context = self.pack, self.context
         kinds = sorted(pack.kinds.values(), key=lambda kind: kind is not pack.game.player.kind)
         sections = [
-            Section("game", pack.game.title, [note for note in self._introduction() if note]),
+            Section("game", pack.game.title, [*filter(None, self._introduction())]),
             self._start_and_end(),
             *map(self._menu, pack.action_menus),
-            _pages_section(pack, context),
+            Section("pages", "Pages", [_ON_PAGES], ["Page", "What happens"], [*map(self._page, pack.pages)]),
             Section("rules", "Rules", [], ["Rule", "Steps"], _alphabetical(map(self._rule, pack.rules.values()))),
             *(KindTable(kind, context, self._about).section() for kind in kinds if kind.entries),
             *map(self._table, pack.tables.values()),
@@ -201,6 +201,16 @@ class _Book:
         lines = [line for term in terms for line in sentence(term)]
         return SectionRow(name, [humanise(name)], lines + outline(action.steps.steps, context))
 
+    def _page(self, name: str) -> SectionRow:
+        page, context = self.pack.pages[name], self.context
+        choices = []
+        for action in page.actions.values():
+            when = action.when.tree if action.when else None
+            choices += choice_lines(action.label.tree, when, action.steps.steps, context)
+        heading = f"Once {condition_text(page.when.tree, context)}, choose one" if page.when else "Choose one"
+        lines = outline(page.opening.steps, context) + (under_heading(heading, choices) if choices else [])
+        return SectionRow(name, [humanise(name)], lines)
+
     def _rule(self, rule: Rule) -> SectionRow:
         given = [Line(f"(Followed with {_parameters(rule)}.)")] if rule.parameters else []
         nothing = "nothing happens"
@@ -224,9 +234,8 @@ class _Book:
             comment = _comment(key, node)
             line = Line(capitalise(f"{words}  ({comment})" if comment else words))
             rows.append(SectionRow(formula.name, [humanise(formula.name)], [line]))
-        return Section(
-            section, humanise(section), [], [heading, "Value"], rows if section == "settings" else _alphabetical(rows)
-        )
+        rows = rows if section == "settings" else _alphabetical(rows)
+        return Section(section, humanise(section), [], [heading, "Value"], rows)
 
     def _table(self, table: Table) -> Section:
         notes = [table.about] if table.about else []
@@ -294,22 +303,6 @@ def _comment(key: YamlNode, node: YamlNode) -> str:
         return ""  # the line is shared with others
     in_value = sum(part.text.count(" #") for part in node.walk())
     return "".join(line.split(" #", in_value + 1)[in_value + 1 :]).strip()
-
-
-def _pages_section(pack: Pack, context: Context) -> Section:
-    """Return the pack's pages, as a gamebook prints them."""
-    notes = ["On turning to a page, skip any steps that are left. It stays open until you make one of its choices."]
-    rows = [SectionRow(name, [humanise(name)], _page(page, context)) for name, page in pack.pages.items()]
-    return Section("pages", "Pages", notes, ["Page", "What happens"], rows)
-
-
-def _page(page: Page, context: Context) -> list[Line]:
-    choices = []
-    for action in page.actions.values():
-        when = action.when.tree if action.when else None
-        choices += choice_lines(action.label.tree, when, action.steps.steps, context)
-    heading = f"Once {condition_text(page.when.tree, context)}, choose one" if page.when else "Choose one"
-    return outline(page.opening.steps, context) + (under_heading(heading, choices) if choices else [])
 
 
 def _key_section(used: set[str]) -> Section:

@@ -1,6 +1,6 @@
 """Expressions in English: values as noun phrases, and conditions as clauses with each `not` pushed inward.
 
-An expression can be nested deeply enough to load, and yet too deeply to put into words. `safe_phrase`, `value`,
+An expression can be nested deeply enough to load, and yet too deeply to put into words. `safe_phrase`, `value_text`,
 `condition_text` and `template_text` then give it as it was typed.
 """
 
@@ -74,9 +74,9 @@ _PLURALS = {"is": "are", "has": "have", "does not have": "do not have"}
 _TRUTHINESS = {"number": ("not 0", "0"), "text": ("not blank", "blank"), "flag": ("yes", "no")}
 
 
-def value_text(node: Expression, context: Context) -> str:
-    """Return an expression as the text of a noun phrase."""
-    return safe_phrase(node, context).text
+def value_text(node: Expression, context: Context, weakest: Precedence = LOOSE) -> str:
+    """Return an expression as the text of a noun phrase, in brackets if it binds more loosely than `weakest`."""
+    return safe_phrase(node, context).bracketed(weakest)
 
 
 def condition_text(node: Expression, context: Context) -> str:
@@ -157,10 +157,7 @@ def _constant(node: Constant, context: Context) -> Phrase:
 def _list(items: Sequence[Phrase]) -> Phrase:
     if not items:
         return Phrase("an empty list", TIGHT)
-    return Phrase(
-        join_words([item.bracketed(SUM) for item in items]),
-        PHRASE if items[1:] else TIGHT,
-    )
+    return Phrase(join_words([item.bracketed(SUM) for item in items]), PHRASE if items[1:] else TIGHT)
 
 
 @phrase.register
@@ -315,10 +312,7 @@ def _formula_call(node: nodes.FormulaCall, context: Context) -> Phrase:
         return Phrase(definite(name) if node.type.name == "thing" else quoted_name(name))
     link = "" if name.rpartition("_")[2] in PREPOSITIONS else " for"
     could_go_on = len(node.parts) > 1 or node.parts[0].type == NUMBER  # so that a `+ 1` after it would be unclear
-    return Phrase(
-        f"the {quoted_name(name)}{link} {_arguments(node, context)}",
-        PHRASE if could_go_on else TIGHT,
-    )
+    return Phrase(f"the {quoted_name(name)}{link} {_arguments(node, context)}", PHRASE if could_go_on else TIGHT)
 
 
 def _is_short(setting: Formula) -> bool:
@@ -445,23 +439,17 @@ class _Clause(NamedTuple):
     subject: str = ""  # how it starts, if the next clause need not say that again
     joiner: str = ""  # the "and", "or" or "of" that holds it together, and calls for brackets in another
 
-    @property
-    def as_operand(self) -> "_Clause":
-        """The clause as part of another: in brackets, if it has a joiner of its own."""
-        return _Clause(f"({self.text})", self.relative and f"({self.relative})") if self.joiner else self
-
 
 def _clause(node: Expression, context: Context, negated: bool = False) -> _Clause:
-    if not isinstance(node, nodes.Operation):
-        return _truthiness(node, context, negated)
-    if node.operator in (Operator.NOT, Operator.EXISTS):
-        return _clause(node.parts[0], context, negated != (node.operator is Operator.NOT))
-    if node.operator in _JOINERS:
-        return _joined(node, context, negated)
-    if node.operator is Operator.HAS:
-        return _has(node, context, negated)
-    if node.operator is Operator.IS or node.operator in COMPARISONS:
-        return _comparison(node, context, negated)
+    if isinstance(node, nodes.Operation):
+        if node.operator in (Operator.NOT, Operator.EXISTS):
+            return _clause(node.parts[0], context, negated != (node.operator is Operator.NOT))
+        if node.operator in _JOINERS:
+            return _joined(node, context, negated)
+        if node.operator is Operator.HAS:
+            return _has(node, context, negated)
+        if node.operator is Operator.IS or node.operator in COMPARISONS:
+            return _comparison(node, context, negated)
     return _truthiness(node, context, negated)
 
 
@@ -476,9 +464,8 @@ def _statement(subject: Expression, context: Context, verb: str, rest: str) -> _
         relative = f"that {_PLURALS[verb]} {rest}"
     elif name and _is_item(subject.parts[0]):
         relative = f"whose {name} {agreeing} {rest}"
-    return _Clause(
-        f"{start} {agreeing} {rest}", relative, start if who.precedence is NAME and not subject.rolls else ""
-    )
+    can_be_shared = who.precedence is NAME and not subject.rolls
+    return _Clause(f"{start} {agreeing} {rest}", relative, start if can_be_shared else "")
 
 
 def _joined(node: nodes.Operation, context: Context, negated: bool) -> _Clause:
@@ -492,7 +479,9 @@ def _joined(node: nodes.Operation, context: Context, negated: bool) -> _Clause:
             stack += reversed(part.parts)
         else:
             clause = _clause(part, context, negated)
-            parts.append(clause if clause.joiner == joiner else clause.as_operand)
+            if clause.joiner not in ("", joiner):
+                clause = _Clause(f"({clause.text})", clause.relative and f"({clause.relative})")
+            parts.append(clause)
     texts = [parts[0].text]
     for before, clause in pairwise(parts):
         is_repeated = clause.subject and clause.subject == before.subject
@@ -529,9 +518,8 @@ def _comparison(node: nodes.Operation, context: Context, negated: bool) -> _Clau
 
 def is_entry(node: Expression, context: Context) -> bool:
     """Return whether the node names one of the pack's own entries."""
-    if not isinstance(node, Constant) or not isinstance(node.constant, Entry):
-        return False
-    return context.pack.entries.get(node.constant.id) is node.constant
+    entry = node.constant
+    return isinstance(node, Constant) and isinstance(entry, Entry) and context.pack.entries.get(entry.id) is entry
 
 
 def indefinite_entry(entry: Expression, name: str, context: Context) -> str:
@@ -578,7 +566,10 @@ def _truthiness(node: Expression, context: Context, negated: bool) -> _Clause:
             some = indefinite(name) if node.stats and type_name != "list" else f"any {name}"
             return _statement(node.parts[0], context, "has", f"no {name}" if negated else some)
         case nodes.FormulaCall() if type_name == "flag":
-            return _formula_holds(node, context, negated)
+            context.use_term("term")
+            holds = f"{quoted_name(node.formula.name)} {'does not hold' if negated else 'holds'}"
+            relative = f"for which {holds}" if len(node.parts) == 1 and _is_item(node.parts[0]) else ""
+            return _Clause(f"{holds} for {_arguments(node, context)}" if node.parts else holds, relative)
         case nodes.Where():
             how_many = "are none" if negated else "is at least one"
             return _Clause(f"there {how_many} of {phrase(node, context).text}", joiner="of")
@@ -586,8 +577,7 @@ def _truthiness(node: Expression, context: Context, negated: bool) -> _Clause:
         return _statement(node, context, "is", "blocked" if negated else "clear")
     if type_name in _TRUTHINESS:
         return _statement(node, context, "is", _TRUTHINESS[type_name][negated])
-    worded = phrase(node, context)
-    words = worded.bracketed(PHRASE)
+    words = phrase(node, context).bracketed(PHRASE)
     if type_name == "list":
         return _Clause(f"there is {'nothing' if negated else 'anything'} in {words}")
     if type_name == "any":
@@ -595,22 +585,9 @@ def _truthiness(node: Expression, context: Context, negated: bool) -> _Clause:
         return _Clause(f"{words} counts as {'no' if negated else 'yes'}")
     if words.startswith("the ") and not words.startswith(("the first ", "the last ", "the current ")):
         noun = without_article(words)
-        return _Clause(f"there is no {noun}" if negated else f"there is {_some(noun)}")
+        first, space, rest = noun.partition(" ")
+        return _Clause(f"there is no {noun}" if negated else f"there is {indefinite(first)}{space}{rest}")
     return _Clause(f"{words} is {'none' if negated else 'not none'}")
-
-
-def _formula_holds(node: nodes.FormulaCall, context: Context, negated: bool) -> _Clause:
-    context.use_term("term")
-    holds = f"{quoted_name(node.formula.name)} {'does not hold' if negated else 'holds'}"
-    if not node.parts:
-        return _Clause(holds)
-    is_of_item = len(node.parts) == 1 and _is_item(node.parts[0])
-    return _Clause(f"{holds} for {_arguments(node, context)}", f"for which {holds}" if is_of_item else "")
-
-
-def _some(noun: str) -> str:
-    first, space, rest = noun.partition(" ")
-    return indefinite(first) + space + rest
 
 
 def _yes_if(node: nodes.Operation, context: Context) -> Phrase:

@@ -55,18 +55,15 @@ class KindTable:
         self.sources = {entry: source_of(pack, entry) for entry in self.entries}
         self.labels = {name: context.lexicon.stats[name] for name in kind.stats}
         self.labels |= {name: humanise(name) for name in kind.fields if name not in _UNPRINTED}
+        self.types = {name: (kind.stats.get(name) or kind.fields[name]).type for name in self.labels}
         self.words: dict[Formula, str] = {}
 
     def section(self) -> Section:
         columns = self._columns()
-        rows = [
-            SectionRow(
-                self.ids[entry],
-                [self._name(entry), *(self._cell(entry, name) for name in columns)],
-                self._own_notes(entry, columns),
-            )
-            for entry in self.entries
-        ]
+        rows = []
+        for entry in self.entries:
+            cells = [self._name(entry), *(self._cell(entry, name) for name in columns)]
+            rows.append(SectionRow(self.ids[entry], cells, self._own_notes(entry, columns)))
         if shared := self._shared_notes(columns):
             if rows[1:]:
                 self.context.use_term("usually")
@@ -82,7 +79,7 @@ class KindTable:
         entries = self.entries
         width = max(len(self._name(entry)) for entry in entries)
         for name in sorted(self.labels, key=lambda name: (name == "found", self._is_minor(name))):
-            stating = [entry for entry in entries if name in self.sources[entry] and self._type(name) != types.STEPS]
+            stating = [entry for entry in entries if name in self.sources[entry] and self.types[name] != types.STEPS]
             short = sum(_is_short(self._value(entry, name)) for entry in stating)
             if len(entries) < 3 or short * 6 < len(entries) or short * 4 < len(stating) * 3:
                 continue
@@ -93,10 +90,7 @@ class KindTable:
         return columns
 
     def _is_minor(self, name: str) -> bool:
-        return name == "found" or self._type(name) == types.FLAG
-
-    def _type(self, name: str) -> types.Type:
-        return self.kind.stats[name].type if name in self.kind.stats else self.kind.fields[name].type
+        return name == "found" or self.types[name] == types.FLAG
 
     def _has_default(self, name: str) -> bool:
         return name in self.every or name in self.kind.stats
@@ -112,7 +106,7 @@ class KindTable:
         if formula.constant == ():
             return "none"
         if formula not in self.words:
-            wording = template_text if self._type(name) == types.TEXT else value_text
+            wording = template_text if self.types[name] == types.TEXT else value_text
             self.words[formula] = wording(formula.tree, self.own_context if is_stat else self.context)
         return self.words[formula]
 
@@ -124,9 +118,7 @@ class KindTable:
         stat = self.kind.stats.get(name)
         if stat is None:
             return ""
-        low, high = (
-            safe_phrase(end.tree, self.own_context).bracketed(SUM) if end else "" for end in (stat.low, stat.high)
-        )
+        low, high = (value_text(end.tree, self.own_context, SUM) if end else "" for end in (stat.low, stat.high))
         if low and high:
             return f"always from {low} to {high}"
         if low:
@@ -142,7 +134,7 @@ class KindTable:
             keeper = next(keepers, None) if self._has_default(name) else None
             if keeper:
                 abilities += self._ability(keeper, name)
-            if name in self.labels and self._type(name) != types.STEPS:
+            if name in self.labels and self.types[name] != types.STEPS:
                 start = self._value(keeper, name) if keeper else ""
                 start = "" if name in columns and _is_short(start) else start
                 bounds = self._bounds(name)
@@ -155,7 +147,7 @@ class KindTable:
         values = {
             name: self._value(entry, name)
             for name in self.labels
-            if name in stated and self._type(name) != types.STEPS
+            if name in stated and self.types[name] != types.STEPS
             if name not in columns or not _is_short(self._value(entry, name))
         }
         about = [Line(line) for line in capitalise(self.about(entry)).splitlines()]
@@ -218,9 +210,8 @@ class KindTable:
             return "When it appears"
         self.context.use_term("hook")
         if stat:
-            return (
-                f"{capitalise(when)} you {'lose' if change == 'losing' else 'gain'} {self.context.lexicon.stats[stat]}"
-            )
+            verb = "lose" if change == "losing" else "gain"
+            return f"{capitalise(when)} you {verb} {self.context.lexicon.stats[stat]}"
         return f"{capitalise(when)} you follow the rule {humanise(what)}"
 
 

@@ -9,7 +9,7 @@ from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.rulebook.english import TIGHT, Context, spaced
-from dungeonrules.tools.rulebook.expressions import safe_phrase, value_text
+from dungeonrules.tools.rulebook.expressions import value_text
 from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
 
 _SHOWN = {
@@ -68,16 +68,12 @@ def map_section(blueprint: Blueprint, context: Context) -> Section:
         if drawing and parameter.type == "number" and name != "diagonal":
             continue
         if words := _parameter_text(parameter, blueprint.options.get(name), context):
-            meaning = "" if drawing else f" ({_help_text(parameter)})"
+            # The help of a required parameter starts with the advice to add it.
+            help = parameter.help.rpartition(":` with ")[2].replace("`", "").rstrip(".")
+            meaning = "" if drawing else f" ({help[:1].lower()}{help[1:]})"
             rows.append(SectionRow("", [humanise(name)], [Line(capitalise(words) + meaning)]))
     heading = f"Map: {humanise(blueprint.name)}"
     return Section(blueprint.name, heading, notes, ["Part", "What it is"], rows, "maps", drawing)
-
-
-def _help_text(parameter: Parameter) -> str:
-    """Return a parameter's help, without the advice to add it with which a required one starts."""
-    help = parameter.help.rpartition(":` with ")[2].replace("`", "").rstrip(".")
-    return help[:1].lower() + help[1:]
 
 
 def _parameter_text(parameter: Parameter, given: Any, context: Context) -> str:
@@ -86,8 +82,8 @@ def _parameter_text(parameter: Parameter, given: Any, context: Context) -> str:
     if parameter.type == "options":
         return join_words([spaced(id) for id in given])
     if parameter.type == "counts":
-        counts = ((safe_phrase(count.tree, context), context.lexicon.entry(entry)) for entry, count in given.items())
-        return join_words([f"{count.bracketed(TIGHT)} × {name}" for count, name in counts])
+        name = context.lexicon.entry
+        return join_words([f"{value_text(count.tree, context, TIGHT)} × {name(each)}" for each, count in given.items()])
     return value_text(given.tree, context)
 
 

@@ -1,6 +1,7 @@
 """Steps as sentences, in an outline."""
 
 from functools import singledispatch
+from itertools import groupby
 
 from dungeonrules.interpreter.language.verbs.flow import ClosePage, DoField, RollRow, TurnTo
 from dungeonrules.interpreter.language.verbs.piles import PileEffect
@@ -68,18 +69,14 @@ STROKES = {
 
 def outline(block: Block, context: Context) -> list[Line]:
     """Return steps as lines. Plain steps share a line, but one with steps under it has a line of its own."""
-    runs: list[list[Line]] = []
-    for step in block.steps:
-        for line in step_lines(step, context):
-            if runs and _is_plain(runs[-1][0]) and _is_plain(line):
-                runs[-1].append(line)
-            else:
-                runs.append([line])
-    return [run[0]._replace(text=" ".join(line.text for line in run)) for run in runs]
-
-
-def _is_plain(line: Line) -> bool:
-    return not line.is_heading and not line.depth
+    lines: list[Line] = []
+    every_line = [line for step in block.steps for line in step_lines(step, context)]
+    for is_plain, run in groupby(every_line, lambda line: not line.is_heading and not line.depth):
+        if is_plain:
+            lines.append(Line(" ".join(line.text for line in run)))
+        else:
+            lines += run
+    return lines
 
 
 def sentence(words: str) -> list[Line]:
@@ -97,7 +94,7 @@ step_lines.register(Block, outline)
 
 
 def _object(node: Expression, context: Context) -> str:
-    return "yourself" if is_me(node) else safe_phrase(node, context).bracketed(CLAUSE)
+    return "yourself" if is_me(node) else value_text(node, context, CLAUSE)
 
 
 def one_line_text(node: Expression, context: Context) -> str:
@@ -157,7 +154,7 @@ def _close_page(step: ClosePage, context: Context) -> list[Line]:
 @step_lines.register
 def _pile_effect(step: PileEffect, context: Context) -> list[Line]:
     alone = len(step.values) % 2  # what is moved, or how many
-    words = [safe_phrase(node, context).bracketed(SUM) for node in step.values[:alone]]
+    words = [value_text(node, context, SUM) for node in step.values[:alone]]
     for owner, stat in zip(step.values[alone::2], step.values[alone + 1 :: 2], strict=True):
         words.append(stat_of(safe_phrase(owner, context), stat, context).text)
     return sentence(step.wording.format(*words) + _result_clause(step.result))
@@ -172,7 +169,7 @@ def _subject_and_verb(subject: Expression | None, verb: str, context: Context) -
     """Return a verb as an order to the reader, or as a statement about someone else."""
     if subject is None or is_me(subject):
         return verb
-    return f"{safe_phrase(subject, context).bracketed(PHRASE)} {verb}s"
+    return f"{value_text(subject, context, PHRASE)} {verb}s"
 
 
 @step_lines.register
@@ -218,19 +215,19 @@ def _change(step: Change, context: Context) -> list[Line]:
 @step_lines.register
 def _transfer(step: steps.Transfer, context: Context) -> list[Line]:
     context.use_term("transfer")
-    what, count = safe_phrase(step.what, context), safe_phrase(step.count, context)
+    count = safe_phrase(step.count, context)
     verb = _subject_and_verb(step.subject, "gain" if step.gains else "lose", context)
     once = sentence(f"{verb} {_indefinite_object(step.what, context)}")
     if count.number == 1:
         return once
     if is_entry(step.what, context) and count.is_numeric:
-        return sentence(f"{verb} {count.bracketed(TIGHT)} × {without_article(what.text)}")
+        return sentence(f"{verb} {count.bracketed(TIGHT)} × {without_article(value_text(step.what, context))}")
     return under_heading(_repeat_heading(count), once)
 
 
 def _indefinite_object(node: Expression, context: Context) -> str:
-    worded = safe_phrase(node, context)
-    return indefinite_entry(node, worded.text, context) if is_entry(node, context) else worded.bracketed(CLAUSE)
+    words = value_text(node, context, CLAUSE)
+    return indefinite_entry(node, words, context) if is_entry(node, context) else words
 
 
 def _repeat_heading(count: Phrase) -> str:
@@ -246,9 +243,7 @@ def _spawn(step: steps.Spawn, context: Context) -> list[Line]:
     if step.where:
         what += " in your hands" if is_me(step.where) else f" at {_object(step.where, context)}"
     stats = context.lexicon.stats
-    starts = [
-        f"its {stats[name]} at {safe_phrase(start, context).bracketed(SUM)}" for name, start in step.starts.items()
-    ]
+    starts = [f"its {stats[name]} at {value_text(start, context, SUM)}" for name, start in step.starts.items()]
     if starts:
         what += f", with {join_words(starts)}"
     return sentence(f"bring in {what}{_result_clause(step.result)}")
@@ -259,7 +254,7 @@ def _assignment(target: str, new: Expression, context: Context) -> list[Line]:
     if isinstance(new, Operation) and new.operator in _ADJUSTMENTS:
         old, change = new.parts
         if value_text(old, context) == target and not rolls_dice(old):
-            return sentence(_ADJUSTMENTS[new.operator].format(safe_phrase(change, context).bracketed(SUM), target))
+            return sentence(_ADJUSTMENTS[new.operator].format(value_text(change, context, SUM), target))
     return sentence(f"set {target} to {value_text(new, context)}")
 
 
@@ -305,14 +300,12 @@ def _if_heading(node: Expression, context: Context) -> str:
         terms = _addends(node.parts[0])
         dice = next((term for term in terms if isinstance(term, Roll)), None)
         if dice:
-            added = [
-                safe_phrase(term, context).bracketed(SUM if terms[2:] else PHRASE) for term in terms if term is not dice
-            ]
+            added = [value_text(term, context, SUM if terms[2:] else PHRASE) for term in terms if term is not dice]
             roll = f"roll {value_text(dice, context)}"
             if added:
                 roll += f" and add {join_words(added)}"
             verb = "beats " if node.operator is Operator.MORE else f"is {COMPARISONS[node.operator][0]}"
-            against = safe_phrase(node.parts[1], context).bracketed(CLAUSE)
+            against = value_text(node.parts[1], context, CLAUSE)
             fresh = "a roll of " if isinstance(_addends(node.parts[1])[0], Roll) else ""
             return f"{roll}; if that {verb}{fresh}{against}"
     return f"if {condition_text(node, context)}"
@@ -329,11 +322,11 @@ def _addends(node: Expression) -> list[Expression]:
 
 def each_of(variable: Variable, items: Expression, context: Context) -> str:
     """Return the words for a loop's items, and for what each is called unless that is the name of its kind."""
-    worded = safe_phrase(items, context)
+    words = value_text(items, context, CLAUSE)
     kinds = items.type.item_type.kinds
-    if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in worded.text:
-        return worded.bracketed(CLAUSE)
-    return f"{worded.bracketed(CLAUSE)}, calling it {definite(variable.name)}"
+    if len(kinds) == 1 and singularise(min(kinds)) == variable.name and spaced(min(kinds)) in words:
+        return words
+    return f"{words}, calling it {definite(variable.name)}"
 
 
 @step_lines.register
