@@ -11,7 +11,7 @@ from dungeonrules.console.lines import terminal
 from dungeonrules.console.reports.charts import columns, dim, plain
 from dungeonrules.problems import printable
 from dungeonrules.text import format_percent
-from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
+from dungeonrules.tools.rulebook import Line, Section, SectionRow
 
 _MAX_WIDTH = 100
 _MIN_TEXT_WIDTH = 40  # with less room beside the cells, a row's long lines go below them

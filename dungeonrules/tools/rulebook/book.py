@@ -23,11 +23,11 @@ from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
 from dungeonrules.text import capitalise, humanise, join_words
 from dungeonrules.tools.lint.unused import only_for_testing
 from dungeonrules.tools.odds.exact import NewGameContext
+from dungeonrules.tools.rulebook import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.english import Context, Lexicon, definite
 from dungeonrules.tools.rulebook.expressions import condition_text, is_test, safe_phrase, template_text, value_text
 from dungeonrules.tools.rulebook.kinds import KindTable, row_id, source_of
 from dungeonrules.tools.rulebook.maps import map_section
-from dungeonrules.tools.rulebook.sections import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.steps import choice_lines, each_of, one_line_text, outline, sentence
 
 _MAX_ODDS_FAILURES = 3  # calculations in one book that turn out too large; each takes a second or two

@@ -10,9 +10,9 @@ from dungeonrules.interpreter.model.things import Entry, Family, Kind, Preferenc
 from dungeonrules.interpreter.model.tree import Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.text import capitalise, humanise, join_words
+from dungeonrules.tools.rulebook import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.english import SUM, Context
 from dungeonrules.tools.rulebook.expressions import condition_text, safe_phrase, template_text, value_text
-from dungeonrules.tools.rulebook.sections import USUALLY, Line, Section, SectionRow, under_heading
 from dungeonrules.tools.rulebook.steps import outline
 
 _UNPRINTED = ("name", "about", "symbol", "colour")

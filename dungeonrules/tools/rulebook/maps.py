@@ -8,9 +8,9 @@ from dungeonrules.interpreter.maps.shape import Parameter
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.text import capitalise, humanise, join_words
+from dungeonrules.tools.rulebook import Line, Section, SectionRow
 from dungeonrules.tools.rulebook.english import TIGHT, Context, spaced
 from dungeonrules.tools.rulebook.expressions import value_text
-from dungeonrules.tools.rulebook.sections import Line, Section, SectionRow
 
 _SHOWN = {
     "always": "The players see all of it.",

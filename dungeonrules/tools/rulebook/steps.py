@@ -14,6 +14,7 @@ from dungeonrules.interpreter.model.tree import Block, Constant, Expression, Ste
 from dungeonrules.interpreter.model.types import FLAG
 from dungeonrules.interpreter.state.world import Outcome
 from dungeonrules.text import capitalise, humanise, join_words, singularise
+from dungeonrules.tools.rulebook import Line, under_heading
 from dungeonrules.tools.rulebook.english import (
     CLAUSE,
     MAX_NAME,
@@ -40,7 +41,6 @@ from dungeonrules.tools.rulebook.expressions import (
     template_text,
     value_text,
 )
-from dungeonrules.tools.rulebook.sections import Line, under_heading
 
 _ADJUSTMENTS = {
     Operator.ADD: "add {} to {}",
