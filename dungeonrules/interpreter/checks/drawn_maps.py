@@ -1,7 +1,6 @@
 """Check what is drawn: colours, and hand-drawn maps. A map is built, since its shape finds mistakes as it reads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from dungeonrules import colours, costs, limits
@@ -11,13 +10,14 @@ from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.execution.map_building import build_map
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.language.verbs.things import Build
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.pack import Blueprint, Pack
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import Code, PackError, Problem, suggest
 
 
-@dataclass(eq=False, slots=True)
+@record
 class TrialBudget:
     """The fuel that is left for checks that run the pack. Lint shares one among all of a pack's variants."""
 

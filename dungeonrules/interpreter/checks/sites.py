@@ -1,12 +1,11 @@
 """A flat list of every step and expression in a pack, each with where it stands. Checks and tools search it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
 
-from dungeonrules.interpreter.model import expressions, steps
+from dungeonrules.interpreter.model import expressions, record, steps
 from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, KindEntries, Operator
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Kind, Policy
@@ -33,7 +32,7 @@ class Purpose(Enum):
     DRAW = auto()  # as in `any(items)`, which skips the entries that are never `found`
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Site:
     """A node of the tree, the body that it is in, and the definition or section that owns that body."""
 

@@ -1,9 +1,9 @@
 """Cut an expression into tokens, one at a time as the parser asks for them."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, pack_error
 
@@ -39,7 +39,7 @@ _STRAY_FIXES = {
 }
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Token:
     """A word or sign of an expression, with its offsets in the text."""
 

@@ -1,13 +1,13 @@
 """The syntax tree of an expression, before its names are looked up."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.problems import Position
 
 
-@dataclass(eq=False, slots=True)
+@record
 class SyntaxNode:
     """A piece of an expression, with its text as typed."""
 
@@ -15,14 +15,14 @@ class SyntaxNode:
     at: Position
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Constant(SyntaxNode):
     """A number, a flag or `none`."""
 
     value: int | Fraction | bool | None
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Text(SyntaxNode):
     """Text, with placeholders such as `$name` in it."""
 
@@ -30,7 +30,7 @@ class Text(SyntaxNode):
     optional: bool = False  # `$[…]`
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Roll(SyntaxNode):
     """`2d6`"""
 
@@ -38,14 +38,14 @@ class Roll(SyntaxNode):
     count: SyntaxNode | None = None  # of `(count)d6`
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Name(SyntaxNode):
     """`health`"""
 
     name: str
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Member(SyntaxNode):
     """`foe.health`"""
 
@@ -53,7 +53,7 @@ class Member(SyntaxNode):
     name: Name
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Index(SyntaxNode):
     """`me[weapon.skill]`"""
 
@@ -61,7 +61,7 @@ class Index(SyntaxNode):
     stat: SyntaxNode
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Call(SyntaxNode):
     """`max(a, b)`"""
 
@@ -69,14 +69,14 @@ class Call(SyntaxNode):
     arguments: tuple[SyntaxNode, ...]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ListOf(SyntaxNode):
     """`[a, b]`"""
 
     items: tuple[SyntaxNode, ...]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Unary(SyntaxNode):
     """`not a` or `-a`"""
 
@@ -84,7 +84,7 @@ class Unary(SyntaxNode):
     operand: SyntaxNode
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Binary(SyntaxNode):
     """`a + b`"""
 
@@ -93,7 +93,7 @@ class Binary(SyntaxNode):
     right: SyntaxNode
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Conditional(SyntaxNode):
     """`then if condition else otherwise`"""
 

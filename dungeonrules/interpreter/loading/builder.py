@@ -61,33 +61,22 @@ def build_pack(
     examples = build_examples(symbols, pack["examples"]) if with_examples else ()
     symbols.finish_all()
     return Pack(
-        name=name,
-        origin=origin,
+        name,
+        origin,
+        game,
         digest=_digest(pack) + _hook_order_digest(symbols),
         variants=variants,
-        game=game,
-        settings=symbols.settings,
-        formulas=symbols.formulas,
-        kinds=symbols.kinds,
-        entries=symbols.entries,
-        tables=symbols.tables,
-        rules=symbols.rules,
-        maps=symbols.maps,
-        families=symbols.families,
-        pages=symbols.pages,
         menus=(*menus, *symbols.pages.values()),
-        member_kinds=tuple(symbols.member_kinds),
         start=start,
         ends=ends,
         screen=screen,
         bots=bots,
         examples=examples,
-        hooked=frozenset(symbols.hooked),
-        bonus_stats=frozenset(symbols.bonus_stats),
         reveals_secret=reveals_secret,
         load_cost=symbols.fuel_used,
         source=pack,
         warnings=tuple(problem for problem in symbols.problems if problem.code == Code.CUT_AT_HASH),
+        **symbols.copy_declarations(),
     )
 
 

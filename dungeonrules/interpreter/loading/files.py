@@ -3,17 +3,17 @@
 import errno
 import os
 import stat
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from dungeonrules import bundled, limits
+from dungeonrules.interpreter.model import record
 from dungeonrules.problems import Code, PackError, Position, pack_error, suggest
 
 _SUFFIXES = (".yaml", ".yml")
 
 
-@dataclass(eq=False, slots=True)
+@record
 class PackFiles:
     """The paths of a pack's files and variants."""
 

@@ -51,7 +51,7 @@ def declare_parties(symbols: SymbolTable, section: YamlNode) -> dict[str, Formul
             parties[key.text] = scope.formula(scope.forbid_dice(members, "A menu's `for`"))
             held = [part.kind for part in members.walk() if isinstance(part, Contents)]
             kinds = _item_kinds(scope, members.type) or held
-            symbols.member_kinds += [kind for kind in kinds if kind not in symbols.member_kinds]
+            symbols.member_kinds.extend([kind for kind in kinds if kind not in symbols.member_kinds])
             symbols.actors += [kind for kind in kinds if kind not in symbols.actors]
     return parties
 
@@ -89,7 +89,9 @@ def build_menus(symbols: SymbolTable, section: YamlNode, parties: dict[str, Form
         actions = {each.id: each for each in (_action(Scope(symbols, me=actors), name, body) for name, body in bodies)}
         if not actions and node.shape != "broken":
             symbols.report(key.at, Code.MISSING_KEY, f"The menu `{key.text}` has no actions.", "Add `wait: {do: …}`.")
-        menus.append(Menu(key.text, key.at, when, prompt, actions, resolve_steps_or_rule(scope, node["then"]), members))
+        then = resolve_steps_or_rule(scope, node["then"])
+        each_actions = tuple(action for action in actions.values() if action.items)
+        menus.append(Menu(key.text, key.at, when, prompt, actions, then, members, each_actions))
     return tuple(sorted(menus, key=lambda menu: menu.when is None))
 
 

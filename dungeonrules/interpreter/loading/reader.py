@@ -6,7 +6,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -19,11 +19,12 @@ from dungeonrules.interpreter.loading.yaml_mistakes import (
     in_quotes,
     indentation_mistakes,
 )
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, printable
 
 
-@dataclass(eq=False, slots=True)
+@record
 class _RawNode:
     """A value as the parser saw it. An alias is the very same object as its anchor, so one may hold itself."""
 
@@ -77,7 +78,7 @@ _FITTING_TAG = r"""!!(str|null|(int|float|timestamp) +["']?[-+.\d]|bool +["']?(?
 _MAX_REPARSED_CHARACTERS = 500_000  # each mistake that is mended costs another pass over the file
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ParsedFile:
     """The documents of one file, and the mistakes in it."""
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from enum import Enum
 from typing import Any, Literal
 
 from dungeonrules import costs
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.pack import Table
 from dungeonrules.interpreter.model.things import Field, Kind, Stat
@@ -18,7 +19,7 @@ from dungeonrules.problems import Position
 _ROLLS, _READS_SECRET = (Trait.ROLLS,), (Trait.READS_SECRET,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class KindEntries(Expression):
     """A kind's name, which gives all of its entries. After `is` or `has`, it tests for the kind."""
 
@@ -30,7 +31,7 @@ class ListOf(Expression):
     """`[a, b]`. Parts: its items."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Text(Expression):
     """Text with placeholders. Parts: the values that go between its `words`, of which there is one more."""
 
@@ -40,7 +41,7 @@ class Text(Expression):
     optional: bool = False  # `$[…]`: it is left out unless every part is there
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Roll(Expression):
     """Dice. Parts: none, or the count of `(count)d6`."""
 
@@ -54,7 +55,7 @@ class Roll(Expression):
         return _ROLLS
 
 
-@dataclass(eq=False, slots=True)
+@record
 class NoRepeatRoll(Roll):
     """The roll of a table with `no_repeats`: a face that has come up waits until all the others have."""
 
@@ -66,7 +67,7 @@ class Faces(Expression):
     """`faces(3d6)`. Parts: the roll, whose dice are not added up."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Local(Expression):
     """A local name."""
 
@@ -74,7 +75,7 @@ class Local(Expression):
     variable: Variable
 
 
-@dataclass(eq=False, slots=True)
+@record
 class BuiltinName(Expression):
     """A name that every pack has."""
 
@@ -86,7 +87,7 @@ class BuiltinName(Expression):
         return _READS_SECRET if self.secret else ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Read(Expression):
     """A stat or a field. Parts: the thing that has it."""
 
@@ -103,7 +104,7 @@ class Read(Expression):
         return () if self.name == "name" else self.fields  # a name is rolled once, so reading it rolls nothing
 
 
-@dataclass(eq=False, slots=True)
+@record
 class StatBound(Expression):
     """`max(foe.health)`. Parts: the thing that has the stat."""
 
@@ -123,7 +124,7 @@ class Index(Expression):
     """`me[weapon.skill]`. Parts: the thing, and the name of its stat."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Contents(Expression):
     """`me.items`. Parts: the holder."""
 
@@ -131,7 +132,7 @@ class Contents(Expression):
     kind: Kind
 
 
-@dataclass(eq=False, slots=True)
+@record
 class FormulaCall(Expression):
     """A setting or a formula. Parts: its arguments."""
 
@@ -149,7 +150,7 @@ class FormulaCall(Expression):
         return (self.formula,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class TableRoll(Expression):
     """A table's name, used as a value."""
 
@@ -166,7 +167,7 @@ class TableRoll(Expression):
         return _ROLLS
 
 
-@dataclass(eq=False, slots=True)
+@record
 class TableLookup(Expression):
     """`modifier(12)`. Parts: the number."""
 
@@ -180,7 +181,7 @@ class TableLookup(Expression):
         return (self.table,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Function:
     """A built-in function. `@function` in `language/functions/` makes these."""
 
@@ -209,7 +210,7 @@ class Function:
         return next((each for each in self.wording if each.count("{") >= count), self.wording[-1])
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Call(Expression):
     """A built-in function. Parts: its arguments."""
 
@@ -229,7 +230,7 @@ class ChanceCondition(Formula):
     blocked_trait = Trait.ROLLS
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ChanceOf(Call):
     """`chance(1d6 > 4)`. Parts: the condition, which is never rolled."""
 
@@ -275,7 +276,7 @@ ORDERINGS = (Operator.LESS, Operator.AT_MOST, Operator.MORE, Operator.AT_LEAST)
 SHORT_CIRCUITS = (Operator.AND, Operator.OR, Operator.COALESCE)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Operation(Expression):
     """An operator. Parts: its one or two operands."""
 
@@ -287,7 +288,7 @@ class Conditional(Expression):
     """`a if condition else b`. Parts: the condition, the value if it holds, and the value if not."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Comprehension(Expression):
     """A loop over a list. Parts: the list, and what is evaluated for each item of it."""
 
@@ -295,7 +296,7 @@ class Comprehension(Expression):
     it: Variable
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Where(Comprehension):
     """`list where condition`, which gives the items for which the condition holds."""
 

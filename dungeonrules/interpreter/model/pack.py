@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.numbers import Number, Span
 from dungeonrules.interpreter.model.things import Entry, Family, Kind, Policy, Stat
 from dungeonrules.interpreter.model.tree import Definition, Expression, Formula, Rule
@@ -23,7 +24,7 @@ from dungeonrules.text import format_number
 _MAX_CACHED_LOOKUPS = 200  # for each table
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Row:
     """A row of a table."""
 
@@ -34,7 +35,7 @@ class Row:
     result: Formula | Rule
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Table(Definition):
     """A table to roll on, or a chart to look a number up in."""
 
@@ -69,7 +70,7 @@ class Table(Definition):
         return row
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Action:
     """An action of a menu, or a choice of a page.
 
@@ -89,7 +90,7 @@ class Action:
     all_items: Formula | None = None  # if the `when` is about each item: all of them, and `items` are those that pass
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Menu:
     """The actions that are offered while its `when` holds."""
 
@@ -102,11 +103,8 @@ class Menu:
     members: Formula | None = None  # `for`: those of a party who each take an action in turn
     each_actions: tuple[Action, ...] = ()  # those with an `each`
 
-    def __post_init__(self) -> None:
-        self.each_actions = tuple(action for action in self.actions.values() if action.items)
 
-
-@dataclass(eq=False, slots=True)
+@record
 class Page(Menu):
     """A page of a gamebook. While a player has it open, and its `when` holds, it takes the place of the menus."""
 
@@ -123,7 +121,7 @@ class PanelItem(NamedTuple):
     when: Formula | None = None
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Panel:
     """One item of the `screen` section."""
 
@@ -139,7 +137,7 @@ class Panel:
         return bool(self.of and self.of.type.item)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Blueprint(Definition):
     """One item of the `maps` section: how to build a map."""
 
@@ -149,7 +147,7 @@ class Blueprint(Definition):
     node: YamlNode
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Example:
     """A worked example. Its rules and formulas all take one frame, so that each sees what the others have named."""
 
@@ -167,7 +165,7 @@ class Example:
     outcome: str
 
 
-@dataclass(eq=False, slots=True)
+@record
 class GameSection:
     """The `game` section."""
 
@@ -197,8 +195,30 @@ class Origin(NamedTuple):
     settings: tuple[str, ...] = ()  # NAME=VALUE
 
 
-@dataclass(frozen=True, eq=False)
-class Pack:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Declarations:
+    """What a pack declares. A `SymbolTable` gathers these, and the `Pack` keeps them."""
+
+    settings: dict[str, Formula] = field(default_factory=dict)
+    formulas: dict[str, Formula] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    maps: dict[str, Blueprint] = field(default_factory=dict)
+    families: dict[str, Family] = field(default_factory=dict)
+    pages: dict[str, Page] = field(default_factory=dict)
+    member_kinds: list[Kind] = field(default_factory=list)  # the kinds of the parties that menus are `for`
+    hooked: set[str] = field(default_factory=set)  # what has hooks: rules, "losing health", "appearing"
+    bonus_stats: set[str] = field(default_factory=set)  # the stats that some entry `gives`
+
+    def copy_declarations(self) -> dict[str, Any]:
+        """Return a copy of each of these fields, by its name."""
+        return {each.name: getattr(self, each.name).copy() for each in fields(Declarations)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pack(Declarations):
     """A pack, loaded and checked."""
 
     name: str
@@ -206,24 +226,12 @@ class Pack:
     game: GameSection
     digest: str = ""  # changes when the meaning of the YAML does, but not with comments or layout
     variants: Mapping[str, str] = field(default_factory=dict)  # the pack's own, each with a line about it
-    settings: Mapping[str, Formula] = field(default_factory=dict)
-    formulas: Mapping[str, Formula] = field(default_factory=dict)
-    kinds: Mapping[str, Kind] = field(default_factory=dict)
-    entries: Mapping[str, Entry] = field(default_factory=dict)
-    tables: Mapping[str, Table] = field(default_factory=dict)
-    rules: Mapping[str, Rule] = field(default_factory=dict)
-    maps: Mapping[str, Blueprint] = field(default_factory=dict)
     bots: Mapping[str, Policy] = field(default_factory=dict)
-    families: Mapping[str, Family] = field(default_factory=dict)
-    pages: Mapping[str, Page] = field(default_factory=dict)
     menus: tuple[Menu, ...] = ()  # those under `actions`, and then the pages
-    member_kinds: tuple[Kind, ...] = ()  # the kinds of the parties that menus are `for`
     start: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     ends: Rule = field(default_factory=lambda: Rule("", NOWHERE))
     screen: tuple[Panel, ...] = ()
     examples: tuple[Example, ...] = ()
-    hooked: frozenset[str] = frozenset()  # what has hooks: rules, "losing health", "appearing"
-    bonus_stats: frozenset[str] = frozenset()  # the stats that some entry `gives`
     reveals_secret: Callable[[Expression], bool] = lambda expression: False  # whether its value gives one away
     load_cost: int = 0  # the fuel that loading it used
     source: YamlNode = ABSENT  # the merged YAML, as typed
@@ -251,8 +259,8 @@ class Pack:
     @cached_property
     def varying_fields(self) -> frozenset[str]:
         """The names of the fields that are not constant in some entry."""
-        fields = ((name, each) for entry in self.entries.values() for name, each in entry.fields.items())
-        return frozenset(name for name, each in fields if not each.is_constant)
+        entries = self.entries.values()
+        return frozenset(name for entry in entries for name, each in entry.fields.items() if not each.is_constant)
 
     @cached_property
     def plain_stat_fields(self) -> frozenset[str]:

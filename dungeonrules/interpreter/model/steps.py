@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar
 
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.tree import Block, Definition, Expression, Node, Rule, Step, Variable
 from dungeonrules.problems import Position
 
@@ -14,7 +15,7 @@ def _present(*parts: Node | None) -> list[Node]:
     return [part for part in parts if part is not None]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Effect(Step):
     """A step that evaluates its values in order, and passes them to its function in `engine/execution/effects.py`."""
 
@@ -36,7 +37,7 @@ class Narration(Effect):
     runs_rules = False
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Let(Step):
     """`let`, or `set` for a local name."""
 
@@ -48,7 +49,7 @@ class Let(Step):
         return (self.value,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Return(Step):
     """`result:`, which ends its rule."""
 
@@ -58,7 +59,7 @@ class Return(Step):
         return (self.value,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class If(Step):
     """`if`, with any `else if` or `else` as its `otherwise`."""
 
@@ -70,7 +71,7 @@ class If(Step):
         return _present(self.condition, self.then, self.otherwise)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Loop(Step):
     """A loop, whose `head` is the expression before the colon."""
 
@@ -81,7 +82,7 @@ class Loop(Step):
         return self.head, self.body
 
 
-@dataclass(eq=False, slots=True)
+@record
 class For(Loop):
     """`for name in list`. Its head is the list."""
 
@@ -96,7 +97,7 @@ class While(Loop):
     """`while`. Its head is the condition."""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Secretly(Step):
     """Steps whose rolls and changes are not shown."""
 
@@ -106,7 +107,7 @@ class Secretly(Step):
         return (self.body,)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class RuleCall(Step):
     """`do: rule`; or a rule that is used as a value, and so is run just ahead of the step that uses it."""
 
@@ -122,7 +123,7 @@ class RuleCall(Step):
         return _present(self.subject, *self.arguments)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Spawn(Step):
     """`spawn`. If `what` comes to nothing, the rest is not evaluated."""
 
@@ -135,7 +136,7 @@ class Spawn(Step):
         return _present(self.what, self.where, *self.starts.values())
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Transfer(Step):
     """`gain: 2 any(items)` or `lose: rope`. `what` is evaluated anew for each one."""
 
@@ -148,7 +149,7 @@ class Transfer(Step):
         return self.subject, self.count, self.what
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Branch(Step):
     """One `Label: steps` of a `choose`."""
 
@@ -162,7 +163,7 @@ class Branch(Step):
         return _present(self.when, self.why_not, self.label, self.body)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class ChooseBranch(Step):
     """A `choose` with `Label: steps` lines under it."""
 

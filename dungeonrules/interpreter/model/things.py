@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple, Union
 
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.tree import Definition, Formula, Rule, make_constant
 from dungeonrules.interpreter.model.types import ANY, NUMBER, TEXT, Type, Value, thing_of
 from dungeonrules.problems import NOWHERE, Position
@@ -200,7 +201,7 @@ class Entry(Thing):
         self.plays: Policy | None = None
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Stat:
     """A value that each thing of a kind keeps track of."""
 
@@ -226,7 +227,7 @@ class Stat:
         self.bonus_group = bonus_group(self.name)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Field(Definition):
     """A value that each entry of a kind states. It is evaluated at each use."""
 
@@ -237,7 +238,7 @@ class Field(Definition):
         return (entry.fields[self.name] for entry in self.kind.entries if self.name in entry.fields)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Kind:
     """A kind of thing: its stats, its fields and its entries."""
 
@@ -249,7 +250,7 @@ class Kind:
     dynamically_bounded: tuple[Stat, ...] = ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Family(Kind):
     """The entries that one `each` stands for, such as a suit of cards. It has no stats or fields of its own."""
 
@@ -339,7 +340,7 @@ class Preference(NamedTuple):
     entry: Entry | None  # of that name, which an action may offer through `each`
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Policy:
     """How a monster or a bot answers questions."""
 

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import Any, ClassVar
 
 from dungeonrules.interpreter.graphs import breadth_first
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.types import ANY, Type, type_of
 from dungeonrules.problems import NOWHERE, Position
 
@@ -25,7 +26,7 @@ class Trait(Enum):
     READS_SECRET = auto()  # reads what players cannot see
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Variable:
     """A local name. It lasts to the end of its rule."""
 
@@ -39,7 +40,7 @@ class Variable:
 ME = Variable("me", is_parameter=True)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Node:
     """An expression or a step."""
 
@@ -69,7 +70,7 @@ class Node:
         return sum(part.cost() for part in self.walk())
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Expression(Node):
     """A node that gives a value. It never changes the game."""
 
@@ -127,7 +128,7 @@ class Step(Node):
     __slots__ = ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Block(Step):
     """A list of steps."""
 
@@ -143,7 +144,7 @@ class Block(Step):
 NO_STEPS = Block(NOWHERE)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Definition:
     """Anything that an expression or a step can refer to."""
 
@@ -164,7 +165,7 @@ class Definition:
         return ()
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Compilable(Definition):
     """A definition that is compiled to one function when it is first run. Call `run(runtime, me, *arguments)`.
 
@@ -183,7 +184,7 @@ class Compilable(Definition):
         return self.run(runtime, *arguments)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Formula(Compilable):
     """An expression that stands alone: a setting, a formula, a field, a `when`, a label."""
 
@@ -221,7 +222,7 @@ class Formula(Compilable):
         return (used for part in self._parts() for used in part.uses())
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Rule(Compilable):
     """Steps that stand alone: a rule, a hook, a row, an action. Running one gives true if it met a `stop`."""
 

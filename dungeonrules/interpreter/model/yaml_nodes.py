@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from dungeonrules.interpreter.model import record
 from dungeonrules.problems import NOWHERE, Position
 
 _MAX_SCANNED = 600  # characters into a quoted or folded text that are worth counting
 
 
-@dataclass(eq=False, slots=True)
+@record
 class YamlNode:
     """A YAML value. Read as a shape that it does not have, it is empty: the schema has reported that already.
 

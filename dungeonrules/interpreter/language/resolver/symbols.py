@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from dungeonrules import limits
-from dungeonrules.interpreter.model.pack import Blueprint, Pack, Page, Table
-from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Family, Kind, Stat
-from dungeonrules.interpreter.model.tree import Block, Definition, Formula, Rule, propagate_traits
+from dungeonrules.interpreter.model.pack import Declarations, Pack
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Kind, Stat
+from dungeonrules.interpreter.model.tree import Block, Definition, propagate_traits
 from dungeonrules.problems import Code, PackError, Position, Problem
 
 
@@ -16,53 +16,27 @@ class LoadLimitExceeded(Exception):
     """The pack is past the limit of work that loading may take."""
 
 
-@dataclass(eq=False, repr=False)
-class SymbolTable:
+class SymbolTable(Declarations):
     """The pack's declarations, the problems found so far, and the work that is still to do."""
 
-    settings: dict[str, Formula] = field(default_factory=dict)
-    formulas: dict[str, Formula] = field(default_factory=dict)
-    kinds: dict[str, Kind] = field(default_factory=dict)
-    entries: dict[str, Entry] = field(default_factory=dict)
-    tables: dict[str, Table] = field(default_factory=dict)
-    rules: dict[str, Rule] = field(default_factory=dict)
-    maps: dict[str, Blueprint] = field(default_factory=dict)
-    actors: list[Kind] = field(default_factory=list)  # the player's kind first; their stats need no `me.`
-    hooked: set[str] = field(default_factory=set)
-    bonus_stats: set[str] = field(default_factory=set)
-    questions: set[str] = field(default_factory=set)  # what a policy can name, besides entries
-    secret: bool = False
-    families: dict[str, Family] = field(default_factory=dict)
-    pages: dict[str, Page] = field(default_factory=dict)
-    member_kinds: list[Kind] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)  # every list of steps, at any depth
-
-    problems: list[Problem] = field(default_factory=list)
-    pending: dict[object, Callable[[], None]] = field(default_factory=dict)  # definitions not resolved yet
-    awaiting_traits: list[Definition] = field(default_factory=list)  # for `propagate_traits`
-    deferred_checks: list[Callable[[], None]] = field(default_factory=list)
-
-    fuel_used: int = 0
+    def __init__(self, **declarations: Any) -> None:
+        super().__init__(**declarations)
+        self.actors: list[Kind] = []  # the player's kind first; their stats need no `me.`
+        self.questions: set[str] = set()  # what a policy can name, besides entries
+        self.secret = False
+        self.blocks: list[Block] = []  # every list of steps, at any depth
+        self.problems: list[Problem] = []
+        self.pending: dict[object, Callable[[], None]] = {}  # definitions not resolved yet
+        self.awaiting_traits: list[Definition] = []  # for `propagate_traits`
+        self.deferred_checks: list[Callable[[], None]] = []
+        self.fuel_used = 0
 
     @staticmethod
     def of(pack: Pack) -> "SymbolTable":
         """Make a table for resolving one more expression against a loaded pack."""
-        actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
-        return SymbolTable(
-            dict(pack.settings),
-            dict(pack.formulas),
-            dict(pack.kinds),
-            dict(pack.entries),
-            dict(pack.tables),
-            dict(pack.rules),
-            dict(pack.maps),
-            actors,
-            set(pack.hooked),
-            set(pack.bonus_stats),
-            families=dict(pack.families),
-            pages=dict(pack.pages),
-            member_kinds=list(pack.member_kinds),
-        )
+        symbols = SymbolTable(**pack.copy_declarations())
+        symbols.actors = [pack.game.player.kind, *(entry.kind for entry in pack.entries.values() if entry.plays)]
+        return symbols
 
     @cached_property
     def member_counts(self) -> Counter[str]:

@@ -1,6 +1,6 @@
 """Verbs that decide what runs next."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import ClassVar
 
 from dungeonrules import costs
@@ -10,6 +10,7 @@ from dungeonrules.interpreter.language.resolver.calls import check_arguments, ch
 from dungeonrules.interpreter.language.resolver.names import kinds_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.pack import Page, Table
 from dungeonrules.interpreter.model.steps import Effect, For, If, Repeat, Return, RuleCall, While
@@ -85,7 +86,7 @@ def while_(clause: Clause) -> Step:
         return While(clause.at, _head(clause), _body(clause))
 
 
-@dataclass(eq=False, slots=True)
+@record
 class DoField(Effect):
     """Run the steps in a thing's field. Values: who does it, and the thing."""
 
@@ -161,7 +162,7 @@ def result(clause: Clause) -> Step:
     return Return(clause.at, value)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class RollRow(Effect):
     """Roll on a table, and run or say the row."""
 
@@ -208,7 +209,7 @@ def turn(clause: Clause) -> Step:
     return Turn(clause.at, (monster,))
 
 
-@dataclass(eq=False, slots=True)
+@record
 class TurnTo(Effect):
     """Open a page."""
 

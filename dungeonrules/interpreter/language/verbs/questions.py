@@ -1,12 +1,13 @@
 """Verbs that ask the player."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from dungeonrules.interpreter.language.resolver.operators import resolve_sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import Binary
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.steps import Branch, ChooseBranch, Effect, Narration
 from dungeonrules.interpreter.model.tree import INVALID, Expression, Step
 from dungeonrules.interpreter.model.types import LIST, NUMBER
@@ -26,7 +27,7 @@ def ask(clause: Clause) -> Step:
     return Ask(clause.at, (resolve_sentence(clause.scope, clause.value),))
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Choose(Effect):
     """Ask a question, and name the answer."""
 

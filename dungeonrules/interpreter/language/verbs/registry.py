@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from dungeonrules.interpreter.language.parser import Parser, parse
 from dungeonrules.interpreter.language.resolver.names import resolve_owner
 from dungeonrules.interpreter.language.resolver.scope import Scope
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.steps import Effect
 from dungeonrules.interpreter.model.tree import Block, Expression, Step
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
@@ -17,7 +17,7 @@ from dungeonrules.problems import Code, PackError, Position, closest_match, pack
 ValueShape = Literal["phrase", "text", "steps", "phrase or choices"]
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Clause:
     """One `verb: phrase` of a pack, as it is passed to its verb."""
 
@@ -51,7 +51,7 @@ class Clause:
         return Parser(self.value)
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Verb:
     """A verb of the language. `@verb` makes these."""
 

@@ -1,7 +1,7 @@
 """Verbs that change stats and local names."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import ClassVar
 
 from dungeonrules.interpreter.language import syntax
@@ -11,6 +11,7 @@ from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.syntax import SyntaxNode
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
 from dungeonrules.interpreter.language.verbs.things import transfer
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.steps import Effect, Let
 from dungeonrules.interpreter.model.things import Stat
 from dungeonrules.interpreter.model.tree import INVALID, NO_STEPS, Block, Expression, Step, make_constant
@@ -19,7 +20,7 @@ from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import humanise
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Assign(Effect):
     """Set a stat. Values: a thing, the name of its stat, and the new value."""
 
@@ -28,7 +29,7 @@ class Assign(Effect):
     runs_rules: ClassVar[bool] = False
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Change(Effect):
     """Raise or lower a stat. Values: a thing, the name of its stat, and the amount."""
 

@@ -1,10 +1,11 @@
 """Verbs that tell the story, sketch it in the players' notebooks, and end it."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import ClassVar
 
 from dungeonrules.interpreter.language.resolver.operators import resolve_sentence
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.steps import Effect, Narration, Secretly
 from dungeonrules.interpreter.model.things import DIRECTION
 from dungeonrules.interpreter.model.tree import Step
@@ -22,7 +23,7 @@ class Stop(Narration):
     stops = True
 
 
-@dataclass(eq=False, slots=True)
+@record
 class End(Effect):
     """End the game for this player. Values: the text."""
 
@@ -94,7 +95,7 @@ STROKES = {
 }
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Sketch(Narration):
     """Draw in the notebook. Values: what follows the stroke, if anything does."""
 

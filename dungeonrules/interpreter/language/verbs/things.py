@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from contextlib import nullcontext
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
@@ -10,6 +10,7 @@ from dungeonrules.interpreter.language.resolver.names import kinds_of
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.piles import is_pile, move_to_pile
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
+from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.steps import Effect, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry
@@ -150,7 +151,7 @@ def remove(clause: Clause) -> Step:
     return Remove(clause.at, (what,))
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Build(Effect):
     """Build a map."""
 
