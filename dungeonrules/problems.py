@@ -27,6 +27,13 @@ class Position:
     def source_line(self) -> str:
         return self.lines[self.line - 1] if 0 < self.line <= len(self.lines) else ""
 
+    @property
+    def rest_of_line(self) -> str:
+        return self.source_line[self.column - 1 :]
+
+    def with_column(self, column: int) -> "Position":
+        return Position(self.file, self.line, column, self.lines)
+
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 

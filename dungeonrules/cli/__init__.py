@@ -97,17 +97,14 @@ def _help(ctx: click.Context, name: str | None) -> None:
 
 def main() -> None:
     prepare_streams()
+    arguments = sys.argv[1:]
+    if sys.platform == "win32":  # whose shells leave a leading `~` to the program
+        arguments = [os.path.expanduser(word) for word in arguments]
     try:
         # Given no arguments, click on Windows would expand `*` and `$name` in every one, even in an expression.
-        cli(_arguments(), prog_name="dungeonrules")
+        cli(arguments, prog_name="dungeonrules")
     except OSError as error:  # such as a full disk under `> story.md`
         from dungeonrules.files import fix_for
 
         sys.stdout = sys.stderr  # or Python would try to write the rest on its way out
         sys.exit(f"dungeonrules: {error.filename or 'the output'} cannot be used: {error.strerror}. {fix_for(error)}")
-
-
-def _arguments() -> list[str]:
-    """Return the arguments as typed, but expand a leading `~`, which the shells of Windows leave to the program."""
-    typed = sys.argv[1:]
-    return [os.path.expanduser(word) for word in typed] if sys.platform == "win32" else typed

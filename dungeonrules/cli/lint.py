@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dungeonrules.cli.options import expand_wildcards, pack_options, print_json
+from dungeonrules.cli.options import pack_options, packs_argument, print_json
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.interpreter.loading import files
 from dungeonrules.problems import PackError, Problem, printable
@@ -13,7 +13,7 @@ from dungeonrules.tools.lint import lint
 
 
 @click.command("lint")
-@click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=expand_wildcards)
+@packs_argument
 @pack_options
 @click.option(
     "--format", "output_format", type=click.Choice(["text", "json", "github"]), default="text", help="How to report."

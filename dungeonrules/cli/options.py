@@ -56,6 +56,9 @@ def expand_wildcards(ctx: click.Context, param: click.Parameter, names: tuple[st
     return tuple(expanded)
 
 
+packs_argument = click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=expand_wildcards)
+
+
 def pack_options(command: F) -> F:
     """Add `--variant` and `--set` to a command, as its parameters `variants` and `settings`."""
     variant = click.option("--variant", "variants", multiple=True, metavar="NAME_OR_FILE", help="Apply a variant.")
@@ -99,15 +102,7 @@ def print_json(data: object) -> None:
 
 
 def warn_of_repeats(command: click.Command, args: list[str]) -> None:
-    """Warn if an option that takes one value is given several, since click keeps the last in silence."""
-    for name, values in _values_by_option(command, args).items():
-        if len(set(values)) > 1:
-            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
-            click.echo(printable(warning), err=True)
-
-
-def _values_by_option(command: click.Command, args: list[str]) -> dict[str, list[str]]:
-    """Return the values typed for each option that takes only one, and for each NAME of a `NAME=VALUE` option."""
+    """Warn if an option that takes one value, or one NAME, is given several, since click keeps the last in silence."""
     options = {each.name: each for each in command.params if isinstance(each, click.Option) and not each.is_flag}
     collectors: list[click.Parameter] = [
         click.Option([*option.opts, str(name)], multiple=True) for name, option in options.items()
@@ -123,4 +118,7 @@ def _values_by_option(command: click.Command, args: list[str]) -> dict[str, list
             elif option.metavar == "NAME=VALUE":
                 key = value.partition("=")[0].strip().lower().replace(" ", "_")
                 found[f"{option.opts[-1]} {key}"].append(value)
-    return found
+    for name, values in found.items():
+        if len(set(values)) > 1:
+            warning = f"warning: {name} is given more than once, and only the last counts: {values[-1].strip()}"
+            click.echo(printable(warning), err=True)

@@ -1,6 +1,6 @@
 import click
 
-from dungeonrules.cli.options import expand_wildcards, pack_options
+from dungeonrules.cli.options import pack_options, packs_argument
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import printable
@@ -8,7 +8,7 @@ from dungeonrules.tools.examples import check_example
 
 
 @click.command("test")
-@click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=expand_wildcards)
+@packs_argument
 @pack_options
 def command(packs: tuple[str, ...], variants: tuple[str, ...], settings: tuple[str, ...]) -> None:
     """Run a pack's `examples`, and those that each of its variants adds."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from dungeonrules.interpreter.checks import drawn_maps, recursion, table_rows
 from dungeonrules.interpreter.checks.drawn_maps import TrialBudget
-from dungeonrules.interpreter.loading.loader import load_pack
+from dungeonrules.interpreter.loading.loader import LoadResult, load_pack
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Code, PackError, Problem
 
@@ -44,13 +44,17 @@ def load_and_check(
     budget: TrialBudget | None = None,
     example_maps: bool = False,
     examples: bool = True,
-) -> tuple[Pack | None, list[Problem]]:
+) -> LoadResult:
     """Return the pack, if it could be read at all, and its problems in order. A pack with errors must not be played."""
     with _garbage_collection_paused():
         loaded, problems = load_pack(pack, variants, settings, examples)
         if loaded is None:
             return None, sorted(set(problems))
-        ignored = _unreliable_after_an_error(loaded) if has_errors(problems) else set()
+        ignored: set[Code] = set()
+        if has_errors(problems):  # an error may hide the very line that uses a name or grants a modifier
+            ignored = {Code.UNUSED, Code.NO_ENDING, Code.DEAD_END, Code.OUT_OF_REACH}
+            if loaded.kinds:
+                ignored.add(Code.UNREACHABLE_ROW)
         for check in (*_CHECKS, *extra_checks):
             problems += [problem for problem in check(loaded) if problem.code not in ignored]
     if not has_errors(problems):
@@ -60,14 +64,6 @@ def load_and_check(
 
 def has_errors(problems: Iterable[Problem]) -> bool:
     return any(problem.severity == "error" for problem in problems)
-
-
-def _unreliable_after_an_error(pack: Pack) -> set[Code]:
-    """Return the codes to hold back, since an error may hide the very line that uses a name or grants a modifier."""
-    codes = {Code.UNUSED, Code.NO_ENDING, Code.DEAD_END, Code.OUT_OF_REACH}
-    if pack.kinds:
-        codes.add(Code.UNREACHABLE_ROW)
-    return codes
 
 
 @contextmanager

@@ -137,14 +137,10 @@ def _misspelt_sections() -> list[Schema]:
         swaps = {name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(1, len(name) - 1)} - {name}
         refusal = {"type": "boolean", "errorMessage": f"Did you mean `{name}`?"}  # for `not`, editors show no message
         jumbled[f"^({'|'.join(sorted(swaps))})$"] = refusal
-        if name in _DISTINCTIVE_KEYS:
+        if key := _DISTINCTIVE_KEYS.get(name):
+            value = {"enum": list(SHAPES)} if key == "shape" else {"type": ["object", "array"]}
+            item = {"type": "object", "required": [key], "properties": {key: value}}
             edits = [f"{name[:at]}.?{name[at + skip :]}" for at in range(len(name) + 1) for skip in (0, 1)]
             alike = f"^(?!{name}$)({'|'.join(dict.fromkeys([*edits, *sorted(swaps)]))})$"
-            by_content[alike] = {"additionalProperties": {"if": _looks_like_item_of(name), "then": refusal}}
+            by_content[alike] = {"additionalProperties": {"if": item, "then": refusal}}
     return [{"patternProperties": by_content}, {"if": {"required": ["kinds"]}, "else": {"patternProperties": jumbled}}]
-
-
-def _looks_like_item_of(section: str) -> Schema:
-    key = _DISTINCTIVE_KEYS[section]
-    value = {"enum": list(SHAPES)} if key == "shape" else {"type": ["object", "array"]}
-    return {"type": "object", "required": [key], "properties": {key: value}}

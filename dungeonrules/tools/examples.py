@@ -58,9 +58,8 @@ def _play(runtime: Runtime, example: Example) -> Frame:
         raise PackError(_failure(example, f'it has no answer to "{question.prompt}"', f"Add one: {ids}.")) from None
     except WrongAnswer as wrong:
         answer = example.answers[tape.position - 1]
-        raise pack_error(
-            answer.at, Code.EXAMPLE, f"`{answer.text}` is not on offer at this point.", str(wrong)
-        ) from None
+        message = f"`{answer.text}` is not on offer at this point."
+        raise pack_error(answer.at, Code.EXAMPLE, message, str(wrong)) from None
     if tape.position < len(tape.answers):
         raise PackError(_failure(example, "the game ends before its last answer.", "Remove those left over."))
     return frame

@@ -84,9 +84,8 @@ class IntervalSet(NamedTuple):
         lefts, rights = self.members(), other.members()
         if lefts is not None and rights is not None and len(lefts) * len(rights) <= _MAX_PAIRS:
             factors = [1 / Fraction(number) for number in rights if number] if dividing else rights
-            return IntervalSet.exactly(
-                [left * factor for left in lefts for factor in factors], self.known and other.known
-            )
+            products = [left * factor for left in lefts for factor in factors]
+            return IntervalSet.exactly(products, self.known and other.known)
         if not self.spans or not other.spans:
             return EMPTY
         ends = [other.low, other.high]

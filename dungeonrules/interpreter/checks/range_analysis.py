@@ -19,20 +19,14 @@ from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.pack import Pack, Table
 from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import INVALID, Expression, Formula, Variable
-from dungeonrules.interpreter.model.types import STAT
+from dungeonrules.interpreter.model.types import LIST, STAT
 
 Key = str | Variable | Formula | Table  # what has values: a stat or field by its name, or a definition
 _ANY_NAMED_STAT = ""  # as in `me[weapon.skill]`
 _NO_EFFECT = {tree.Read, tree.Operation, tree.Text, tree.Call}  # the commonest nodes, skipped for speed
-_ROUNDING = {"floor": math.floor, "ceil": math.ceil, "round": lambda number: (number * 2 + 1) // 2}
 _CHANGES_BEFORE_WIDENING = 6
 _MAX_ROUNDS = 40
 _MAX_WORK = 200_000  # nodes evaluated; past this, the rest is unknown
-
-
-class _Between(NamedTuple):
-    least: Expression
-    most: Expression
 
 
 class _Adjustment(NamedTuple):
@@ -61,7 +55,7 @@ class RangeAnalysis:
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self.sources: dict[Key, list[Expression | _Between]] = defaultdict(list)
+        self.sources: dict[Key, list[Expression]] = defaultdict(list)
         self.adjustments: dict[str, list[_Adjustment]] = defaultdict(list)
         self.lookups: dict[Table, list[Expression]] = defaultdict(list)  # the numbers that are looked up in each
         self.aliases = self._hook_aliases()
@@ -79,9 +73,8 @@ class RangeAnalysis:
                 times = appearances[entry] + sum(appearances[kind] for kind in entry.member_of)
                 self.adjustments[name].append(_Adjustment(bonus.tree, 0, times))
         fields = (field for entry in pack.entries.values() for field in entry.fields.values())
-        self.named_stats = sorted(
-            {each.constant for each in fields if each.type == STAT and isinstance(each.constant, str)}
-        )
+        named = {each.constant for each in fields if each.type == STAT and isinstance(each.constant, str)}
+        self.named_stats = sorted(named)
         self.values: dict[Key, IntervalSet] = {}
         self.unsettled: list[Key] = []  # the keys whose values may still grow
         self.changes: Counter[Key] = Counter()
@@ -98,7 +91,7 @@ class RangeAnalysis:
                     aliases |= {each: shared.get(each.name) for each in hook.parameters}
         return aliases
 
-    def _add_source(self, variable: Variable | None, source: Expression | _Between) -> None:
+    def _add_source(self, variable: Variable | None, source: Expression) -> None:
         if variable and (variable := self.aliases.get(variable, variable)):
             self.sources[variable].append(source)
 
@@ -118,8 +111,8 @@ class RangeAnalysis:
                 self._add_source(variable, value)
             case ChooseItem(result=result, values=(items,)):
                 self._add_source(result, items)
-            case ChooseNumber(result=result, values=(least, most)):
-                self._add_source(result, _Between(least, most))
+            case ChooseNumber(at=at, result=result, values=ends):
+                self._add_source(result, tree.Operation(at, "", LIST, ends, operator=Operator.RANGE))
             case steps.Spawn(starts=starts):
                 for name, start in starts.items():
                     self.sources[name].append(start)
@@ -171,18 +164,15 @@ class RangeAnalysis:
             case Formula():
                 return self._evaluate(key.tree)
             case Table():
-                return _union(
-                    self._evaluate(row.result.tree) if isinstance(row.result, Formula) else UNKNOWN for row in key.rows
-                )
+                results = (row.result for row in key.rows)
+                return _union(self._evaluate(each.tree) if isinstance(each, Formula) else UNKNOWN for each in results)
         return _union(map(self._evaluate_choice, self.sources[key]))
 
-    def _evaluate_choice(self, source: Expression | _Between) -> IntervalSet:
+    def _evaluate_choice(self, source: Expression) -> IntervalSet:
         """Return what `for`, `choose` or `any` can take from a range or a list literal; or else the value itself."""
-        if isinstance(source, tree.Operation) and source.operator is Operator.RANGE:
-            source = _Between(*source.parts)
-        if isinstance(source, Expression):
+        if not (isinstance(source, tree.Operation) and source.operator is Operator.RANGE):
             return _union(map(self._evaluate, source.parts if isinstance(source, tree.ListOf) else [source]))
-        least, most = map(self._evaluate, source)
+        least, most = map(self._evaluate, source.parts)
         if not (least.spans and most.spans):
             return EMPTY
         return IntervalSet.of([(least.low, max(least.low, most.high))], least, most)
@@ -236,12 +226,7 @@ class RangeAnalysis:
             case tree.Local(variable=variable):
                 original = self.aliases.get(variable, variable)
                 return self._current(original) if original and original in self.sources else UNKNOWN
-            case (
-                tree.Read(name=key)
-                | tree.FormulaCall(formula=key)
-                | tree.TableRoll(table=key)
-                | tree.TableLookup(table=key)
-            ):
+            case tree.Read(name=key) | tree.FormulaCall(formula=key) | tree.TableUse(table=key):
                 return self._current(key)
             case tree.StatBound():
                 return _union(self._current(bound) for bound in map(expression.of, expression.stats) if bound)
@@ -268,9 +253,9 @@ class RangeAnalysis:
         name = call.function.name
         arguments = [self._evaluate_choice(argument) for argument in call.parts]
         if name in ("min", "max"):
-            return reduce(lambda one, other: one.combine(other, min if name == "min" else max), arguments)
-        if name in _ROUNDING:
-            return arguments[0].rounded(_ROUNDING[name])
+            return reduce(lambda one, other: one.combine(other, call.function.run), arguments)
+        if name in ("floor", "ceil", "round"):
+            return arguments[0].rounded(call.function.run)
         if name == "abs":
             return (arguments[0] | -arguments[0]).combine(ZERO, max)._replace(known=False)
         if name == "count":

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from dungeonrules.interpreter.checks.sites import sites
 from dungeonrules.interpreter.model.pack import Pack, Table
@@ -11,34 +10,30 @@ from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
 from dungeonrules.problems import Code, Position, Problem
 
 Callee = Formula | Rule | Table
-
-
-class _Call(NamedTuple):
-    callee: Callee
-    at: Position
+_Calls = dict[Compilable, dict[Callee, Position]]  # for each body, where it first calls each that it is certain to
 
 
 def check(pack: Pack) -> Iterator[Problem]:
-    calls: dict[Compilable, list[_Call]] = defaultdict(list)  # only the calls that are certain to be made
+    calls: _Calls = defaultdict(dict)
     for site in sites(pack):
         part = site.part
         if isinstance(part, While) and _never_ends(part):
             yield Problem(part.at, Code.CIRCLE, "This loop never ends.", "Give it a condition, or a `stop`.", "warning")
         elif site.certain and isinstance(callee := part.callee(), Callee):
-            calls[site.body].append(_Call(callee, part.at))
+            calls[site.body].setdefault(callee, part.at)
     endless = _never_returning(pack, calls)
     seen: set[Callee] = set()
     for current in endless:
-        path: dict[Callee, _Call] = {}
+        path: list[Callee] = []
         while current not in seen:
             seen.add(current)
-            path[current] = next(call for call in calls[_alternatives(current)[0]] if call.callee in endless)
-            current = path[current].callee
+            path.append(current)
+            onward = calls[_alternatives(current)[0]]
+            current = next(callee for callee in onward if callee in endless)
         if current in path:
-            cycle = list(path.values())[list(path).index(current) :]
-            names = " → ".join([current.name, *(call.callee.name for call in cycle)])
+            names = " → ".join(callee.name for callee in [*path[path.index(current) :], current])
             fix = "Give a table a row that rolls no further, or put the call under an `if`."
-            yield Problem(cycle[-1].at, Code.CIRCLE, f"This goes round for ever: {names}.", fix)
+            yield Problem(onward[current], Code.CIRCLE, f"This goes round for ever: {names}.", fix)
 
 
 def _never_ends(loop: While) -> bool:
@@ -50,7 +45,7 @@ def _alternatives(callee: Callee) -> list[Compilable]:
     return [row.result for row in callee.rows] if isinstance(callee, Table) else [callee]
 
 
-def _never_returning(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[Callee, None]:
+def _never_returning(pack: Pack, calls: _Calls) -> dict[Callee, None]:
     """Return, in order, the callees that can never finish.
 
     Start with all of them, and strike out each that has an alternative whose certain calls are all struck out.
@@ -65,7 +60,7 @@ def _never_returning(pack: Pack, calls: dict[Compilable, list[_Call]]) -> dict[C
     returning = []
     for caller in candidates:
         for body in _alternatives(caller):
-            waiting[body] = {call.callee for call in calls[body] if call.callee in endless}
+            waiting[body] = {callee for callee in calls[body] if callee in endless}
             for callee in waiting[body]:
                 callers[callee].append((caller, body))
             if not waiting[body]:

@@ -1,14 +1,13 @@
 """A flat list of every step and expression in a pack, each with where it stands. Checks and tools search it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any
 
 from dungeonrules.interpreter.model import expressions, record, steps
 from dungeonrules.interpreter.model.expressions import SHORT_CIRCUITS, KindEntries, Operator
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack, Table
-from dungeonrules.interpreter.model.things import Entry, Kind, Policy
+from dungeonrules.interpreter.model.things import Entry, Kind
 from dungeonrules.interpreter.model.tree import Compilable, Constant, Formula, Node, Rule
 
 
@@ -49,35 +48,45 @@ def sites(pack: Pack) -> list[Site]:
     """Return a site for each node of the pack, except bare names and constants that are not entries."""
     found: list[Site] = []
     for owner, body in bodies(pack):
-        if isinstance(body, Formula | Rule):
-            root = body.tree if isinstance(body, Formula) else body.steps
-            _SiteCollector(found, owner, body).visit(root, True, Purpose.USE)
+        root = body.tree if isinstance(body, Formula) else body.steps
+        _SiteCollector(found, owner, body).visit(root, True, Purpose.USE)
     return found
 
 
-def bodies(pack: Pack) -> Iterator[tuple[Owner, Compilable | None]]:
-    """Yield each formula and rule of the pack with its owner. An optional one that was left out is `None`."""
-    yield Section.START, pack.start
-    yield from ((Section.GAME, body) for body in _game_bodies(pack))
-    yield from ((formula, formula) for formula in (*pack.settings.values(), *pack.formulas.values()))
-    yield from ((rule, rule) for rule in pack.rules.values())
+def bodies(pack: Pack) -> list[tuple[Owner, Formula | Rule]]:
+    """Return each formula and rule of the pack with its owner."""
+    return [
+        (owner, part) for owner, parts in _parts_by_owner(pack) for part in parts if isinstance(part, (Formula, Rule))
+    ]
+
+
+def _parts_by_owner(pack: Pack) -> Iterator[tuple[Owner, Iterable[object]]]:
+    """Yield each owner with those of its parts that may be a formula or a rule."""
+    yield Section.START, [pack.start]
+    yield Section.GAME, _game_bodies(pack)
+    for formula in (*pack.settings.values(), *pack.formulas.values()):
+        yield formula, [formula]
+    for rule in pack.rules.values():
+        yield rule, [rule]
     for page in pack.pages.values():
-        yield from ((page.opening, body) for body in (page.opening, *_menu_bodies(page)))
+        yield page.opening, [page.opening, *_menu_bodies(page)]
     for table in pack.tables.values():
-        yield from ((table, body) for body in (table.roll, *(row.result for row in table.rows)))
+        yield table, [table.roll, *(row.result for row in table.rows)]
     for kind in pack.kinds.values():
-        yield from ((kind, body) for stat in kind.stats.values() for body in (stat.start, stat.low, stat.high))
+        for stat in kind.stats.values():
+            yield kind, [stat.start, stat.low, stat.high]
     for entry in pack.entries.values():
-        yield from ((entry, body) for body in _entry_bodies(entry))
+        yield entry, _entry_bodies(entry)
     for blueprint in pack.maps.values():
-        yield from ((blueprint, body) for given in blueprint.options.values() for body in _map_option_bodies(given))
+        for given in blueprint.options.values():
+            yield blueprint, given.values() if isinstance(given, dict) else [given]
     for bot in pack.bots.values():
-        yield from ((Section.BOTS, body) for body in _policy_bodies(bot))
+        yield Section.BOTS, [preference.pick for preference in bot.preferences]
     for example in pack.examples:
-        yield from ((Section.EXAMPLES, body) for body in (example.start, example.given, example.steps, *example.expect))
+        yield Section.EXAMPLES, [example.start, example.given, example.steps, *example.expect]
 
 
-def _game_bodies(pack: Pack) -> Iterator[Compilable | None]:
+def _game_bodies(pack: Pack) -> Iterator[object]:
     yield from (pack.ends, pack.game.help, pack.game.score, pack.game.keeps_turn)
     for menu in pack.action_menus:
         yield from _menu_bodies(menu)
@@ -86,32 +95,21 @@ def _game_bodies(pack: Pack) -> Iterator[Compilable | None]:
         yield from (body for line in panel.lines for item in line for body in (item.when, item.text))
 
 
-def _menu_bodies(menu: Menu) -> Iterator[Compilable | None]:
+def _menu_bodies(menu: Menu) -> Iterator[object]:
     yield from (menu.when, menu.members, menu.prompt, menu.then)
     for action in menu.actions.values():
         yield from (action.when, action.items, action.why_not, action.label, action.about, action.steps)
 
 
-def _entry_bodies(entry: Entry) -> Iterator[Compilable | None]:
+def _entry_bodies(entry: Entry) -> Iterator[object]:
     for field in entry.fields.values():
-        if field.tree.source:
-            yield field
-        elif isinstance(field.constant, Rule):
-            yield field.constant
+        yield field if field.tree.source else field.constant  # which is a rule, if the field holds steps
     yield from (start for name, start in entry.starts.items() if start is not entry.kind.stats[name].start)
     yield from entry.gives.values()
     for hooks in entry.hooks.values():
         yield from (*hooks.before, *hooks.after)
     if entry.plays:
-        yield from _policy_bodies(entry.plays)
-
-
-def _policy_bodies(policy: Policy) -> Iterator[Compilable | None]:
-    return (preference.pick for preference in policy.preferences)
-
-
-def _map_option_bodies(given: Any) -> list[Formula]:
-    return [each for each in (given.values() if isinstance(given, dict) else [given]) if isinstance(each, Formula)]
+        yield from (preference.pick for preference in entry.plays.preferences)
 
 
 _BRANCHING = (steps.If, steps.Loop, expressions.Conditional, expressions.Comprehension)  # only the first child must run

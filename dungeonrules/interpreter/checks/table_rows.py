@@ -58,28 +58,28 @@ def _overlaps(table: Table) -> Iterator[Problem]:
 def _missing_rows(table: Table, tree: Expression, totals: IntervalSet, looked_up: bool) -> Iterator[Problem]:
     """Report the totals that have no row. A finding that rests on a guess is only a warning."""
     ranges = table.ranges
-    lowest = ranges[0]
-    highest = max(ranges, key=lambda pair: pair[0].high)
+    lowest, first_row = ranges[0]
+    highest, last_row = max(ranges, key=lambda pair: pair[0].high)
     if totals.known and not totals.whole and not looked_up:
         message = f"`{tree.source}` can come to a fraction, and rows are for whole numbers."
         yield Problem(tree.at, Code.WRONG_TYPE, message, "Put `round(…)`, `floor(…)` or `ceil(…)` around it.")
         return
     missing = totals.without(span for span, _ in ranges)
-    below = [span for span in missing if span.high < lowest[0].low]
-    above = [span for span in missing if span.low > highest[0].high]
+    below = [span for span in missing if span.high < lowest.low]
+    above = [span for span in missing if span.low > highest.high]
     for span in missing[len(below) : len(missing) - len(above)][:_MAX_GAPS]:
         after = next(row for each, row in ranges if each.low > span.high)
         sure = totals.known or not looked_up
         message = f"`{table.name}` has nothing for {span}."
         yield Problem(after.at, Code.GAP, message, "Add a row, or widen one beside it.", "error" if sure else "warning")
-    for spans, (edge, row), wider in ((below, lowest, "{high} or less"), (above, highest, "{low}+")):
+    for spans, row, wider in ((below, first_row, f"{lowest.high} or less"), (above, last_row, f"{highest.low}+")):
         if spans and totals.known:
             span = Span(spans[0].low, spans[-1].high)
             endless = math.isinf(span.high - span.low)
             where = f" at {tree.at}" if looked_up else ""
             has = "has" if span.low == span.high else "have"
             message = f"`{tree.source}`{where} can run off `{table.name}`: {span} {has} no row."
-            fix = f"Write `{wider.format(**edge._asdict())}` here, or add a row"
+            fix = f"Write `{wider}` here, or add a row"
             fix += "; or give the stat that changes it a `min` and `max`." if endless else "."
             guessed = endless or (looked_up and not isinstance(tree, Constant | Roll))
             yield Problem(row.at, Code.OFF_TABLE, message, fix, "warning" if guessed else "error")

@@ -17,7 +17,7 @@ _PREFIX_PRECEDENCE = {"not": 6, "-": 11, "+": 11}
 PRECEDENCE = {"if": 1, "by": 2, "where": 3, "or": 4, "and": 5, **dict.fromkeys(COMPARISONS, 7)}
 PRECEDENCE |= {"to": 8, "+": 9, "-": 9, "*": 10, "/": 10}
 CONSTANTS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
-_FOREIGN_DIE = re.compile(r"(?i)[wtkдк](\d\w*)")  # as in German, Swedish, Polish and Russian
+_FOREIGN_DIE = r"(?i)[wtkдк](\d\w*)"  # as in German, Swedish, Polish and Russian
 _PLACEHOLDER = rf"\$(?:(\$)|(\()|({NAME}(?:\.{NAME}){{0,20}}))"
 _PLACEHOLDER_OR_OPTIONAL = re.compile(rf"{_PLACEHOLDER}|\$\[")
 
@@ -77,27 +77,26 @@ class Parser:
 
     def expect_end(self) -> None:
         if not self.at_end:
+            start = self.lookahead.start
+            message = f"I did not expect `{self.node.text[start:][:40]}` here."
             fix = "Join it on with a sign such as `+`, or remove it. Names use `_` for spaces; decimals use a point."
-            raise self._foreign_syntax_error() or self._unexpected(fix)
+            raise self._foreign_syntax_error() or self._error(start, message, fix)
 
-    def _unexpected(self, fix: str) -> PackError:
-        rest = self.node.text[self.lookahead.start :][:40]
-        at = self.node.at_offset(self.lookahead.start)
-        return pack_error(at, Code.BAD_EXPRESSION, f"I did not expect `{rest}` here.", fix)
+    def _error(self, offset: int, message: str, fix: str, code: Code = Code.BAD_EXPRESSION) -> PackError:
+        return pack_error(self.node.at_offset(offset), code, message, fix)
 
     def _foreign_syntax_error(self) -> PackError | None:
         """Return an error for the unexpected next token, if it is a habit from another language."""
         token, text = self.lookahead, self.node.text
-        at = self.node.at_offset(token.start)
         count = re.search(r"\d{1,12}$", text[: token.start])
-        if count and (die := _FOREIGN_DIE.fullmatch(token.text)):
+        if count and (die := re.fullmatch(_FOREIGN_DIE, token.text)):
             message = f"`{count[0]}{token.text}` is not a roll that I know: dice are written with a Latin `d`."
-            return pack_error(at, Code.BAD_DICE, message, f"Write `{count[0]}d{die[1]}`.")
+            return self._error(token.start, message, f"Write `{count[0]}d{die[1]}`.", Code.BAD_DICE)
         if token.text == "does":
             fix = "Run it in the step before, as in `hero does: test_luck as lucky`, and use that name here."
-            return pack_error(at, Code.BAD_EXPRESSION, "`does` makes a step of its own.", fix)
+            return self._error(token.start, "`does` makes a step of its own.", fix)
         if token.text == "mod" and (fix := remainder_fix(text[: token.start], text[token.end :])):
-            return pack_error(at, Code.BAD_EXPRESSION, "There is no `mod` for a remainder.", fix)
+            return self._error(token.start, "There is no `mod` for a remainder.", fix)
         return None
 
     def final_expression(self) -> SyntaxNode:
@@ -133,9 +132,7 @@ class Parser:
                 continue
             if operator in COMPARISONS and compared:
                 fix = "Compare two at a time, as in `1 < gold and gold < 5`."
-                raise pack_error(
-                    self.node.at_offset(token.start), Code.BAD_EXPRESSION, "Comparisons cannot be chained.", fix
-                )
+                raise self._error(token.start, "Comparisons cannot be chained.", fix)
             compared = operator in COMPARISONS
             negated = operator == "is" and self.accept("not")
             right = self.expression(PRECEDENCE[operator])
@@ -147,9 +144,8 @@ class Parser:
 
     def _else_branch(self, then: SyntaxNode) -> SyntaxNode:
         """Parse `else …`. After text, or in a placeholder, it may be left out."""
-        if (
-            isinstance(then, syntax.Text) or (self._in_placeholder and self._depth == 1)
-        ) and self.lookahead.text != "else":
+        is_optional = isinstance(then, syntax.Text) or (self._in_placeholder and self._depth == 1)
+        if is_optional and self.lookahead.text != "else":
             return syntax.Text("", then.at, ())
         self.expect("else", "Write it as `1 if lucky else 0`.")
         return self.expression()
@@ -178,11 +174,8 @@ class Parser:
         if token.kind == "operator" and self.accept("("):
             inner = self.expression()
             self.expect(")")
-            if (
-                self.lookahead.kind == "dice"
-                and self.lookahead.start == self.position
-                and self.lookahead.text[0] in "dD"
-            ):
+            after = self.lookahead
+            if after.kind == "dice" and after.start == self.position and after.text[0] in "dD":
                 dice = parse_dice(self._advance().text, inner.at)
                 return syntax.Roll(*self._source_since(token.start), dice, inner)
             return inner
@@ -210,9 +203,8 @@ class Parser:
         items: list[SyntaxNode] = []
         while not self.accept(closer):
             if items and not self.accept(","):
-                raise self._expected(
-                    f"`,` or `{closer}`", "Close the bracket; inside `{ }`, quote a phrase with commas."
-                )
+                fix = "Close the bracket; inside `{ }`, quote a phrase with commas."
+                raise self._expected(f"`,` or `{closer}`", fix)
             items.append(self.expression())
         return tuple(items)
 
@@ -236,15 +228,12 @@ class Parser:
 
     def _expected(self, what: str, fix: str) -> PackError:
         found = "the phrase ends" if self.at_end else f"found `{self.lookahead.text}`"
-        at = self.node.at_offset(min(self.lookahead.start, max(len(self.node.text) - 1, 0)))
-        return self._foreign_syntax_error() or pack_error(
-            at, Code.BAD_EXPRESSION, f"I expected {what} here, but {found}.", fix
-        )
+        offset = min(self.lookahead.start, max(len(self.node.text) - 1, 0))
+        return self._foreign_syntax_error() or self._error(offset, f"I expected {what} here, but {found}.", fix)
 
     def _too_big(self, how: str) -> PackError:
-        return pack_error(
-            self.node.at, Code.LIMIT, f"This expression {how}, which is the limit.", "Split it into formulas."
-        )
+        message = f"This expression {how}, which is the limit."
+        return pack_error(self.node.at, Code.LIMIT, message, "Split it into formulas.")
 
 
 def parse(node: YamlNode) -> SyntaxNode:
@@ -255,9 +244,8 @@ def parse(node: YamlNode) -> SyntaxNode:
         raise PackError()
     if node.shape != "text":
         found = "nothing" if node.shape == "empty" else "`name: value` lines"
-        raise pack_error(
-            node.at, Code.WRONG_SHAPE, f"I expected a value here, but found {found}.", "Write one, such as `3`."
-        )
+        message = f"I expected a value here, but found {found}."
+        raise pack_error(node.at, Code.WRONG_SHAPE, message, "Write one, such as `3`.")
     if node.text.isdecimal() and len(node.text) < 10:  # as most of a pack's values are
         return syntax.Constant(node.text, node.at_offset(0), int(node.text))
     if node.text in CONSTANTS:

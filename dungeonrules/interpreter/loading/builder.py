@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -21,12 +20,12 @@ from dungeonrules.interpreter.loading.menus import (
     screen_text,
 )
 from dungeonrules.interpreter.loading.secrets import infer_face_down, mark_secrets
-from dungeonrules.interpreter.loading.sections import build_bots, build_examples, declare_maps, declare_tables
+from dungeonrules.interpreter.loading.sections import build_bots, build_example, declare_maps, declare_tables
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.numbers import parse_ranges
 from dungeonrules.interpreter.model.pack import DIGEST_PART, GameSection, Origin, Pack
 from dungeonrules.interpreter.model.things import WORLD, Entry
-from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule, Variable
+from dungeonrules.interpreter.model.tree import RESULT, Formula, Rule
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code
 from dungeonrules.text import humanise
@@ -58,7 +57,7 @@ def build_pack(
     reveals_secret = mark_secrets(symbols)
 
     # Examples come last, so that the game is the same with them or without.
-    examples = build_examples(symbols, pack["examples"]) if with_examples else ()
+    examples = tuple(build_example(symbols, *pair) for pair in pack["examples"]) if with_examples else ()
     symbols.finish_all()
     return Pack(
         name,
@@ -97,10 +96,6 @@ def _declare_all(symbols: SymbolTable, pack: YamlNode, base: YamlNode) -> None:
     declare_pages(symbols, pack)
 
 
-def _parameters(parameters: tuple[str, ...]) -> tuple[Variable, ...]:
-    return tuple(Variable(name, is_parameter=True) for name in parameters)
-
-
 def _declare_rules(symbols: SymbolTable, section: YamlNode) -> None:
     def resolve(rule: Rule, node: YamlNode) -> None:
         rule.takes_frame = rule.name in symbols.hooked or bool(rule.gives)  # hooks see its values, and may change them
@@ -116,7 +111,7 @@ def _declare_rules(symbols: SymbolTable, section: YamlNode) -> None:
         if name in symbols.rules:
             message = f"There is already a rule `{name}`, at {symbols.rules[name].at}."
             symbols.report(key.at, Code.DUPLICATE, message, "Rename one.")
-        symbols.rules[name] = rule = Rule(name, key.at, _parameters(parameters))
+        symbols.rules[name] = rule = Rule(name, key.at, parameters)
         rule.gives = types.ANY if _has_result(node) else None  # until it is resolved
         symbols.pending[rule] = partial(resolve, rule, node)
 
@@ -137,26 +132,21 @@ def _declare_formulas(symbols: SymbolTable, pack: YamlNode, base: YamlNode) -> N
         symbols.pending[setting] = partial(resolve, setting, node, base["settings"][key.text])
     for key, node in pack["formulas"]:
         name, parameters = parse_signature(symbols, key)
-        symbols.formulas[name] = formula = Formula(name, key.at, _parameters(parameters))
+        symbols.formulas[name] = formula = Formula(name, key.at, parameters)
         symbols.pending[formula] = partial(resolve, formula, node, node)
-
-
-def _named_values(symbols: SymbolTable, pack: YamlNode) -> Iterator[tuple[str, YamlNode]]:
-    for section, what in (("settings", "setting"), ("kinds", "kind"), ("formulas", "formula"), ("tables", "table")):
-        yield from ((what, key) for key, _ in pack[section])
-    for kind in symbols.kinds:
-        yield from ((f"entry of the {kind}", key) for key, _ in pack[kind])
 
 
 def _check_clashes(symbols: SymbolTable, pack: YamlNode) -> None:
     """Report names that are declared twice. An expression spells all of these alike, so each can mean only one."""
-    taken = {stat.name: ("stat", stat.at) for kind in symbols.actors for stat in kind.stats.values()}
-    for what, key in _named_values(symbols, pack):
-        name = key.text.partition("(")[0].strip() if what == "formula" else key.text
-        if name in taken:
-            message = f"This {what} has the same name as the {taken[name][0]} `{name}` at {taken[name][1]}."
-            symbols.report(key.at, Code.NAME_CLASH, message, "Rename one of them.")
-        taken.setdefault(name, (what, key.at))
+    taken = {name: f"stat `{name}` at {stat.at}" for kind in symbols.actors for name, stat in kind.stats.items()}
+    sections = {"settings": "setting", "kinds": "kind", "formulas": "formula", "tables": "table"}
+    for section, what in (sections | {kind: f"entry of the {kind}" for kind in symbols.kinds}).items():
+        for key, _ in pack[section]:
+            name = key.text.partition("(")[0].strip() if what == "formula" else key.text
+            if name in taken:
+                message = f"This {what} has the same name as the {taken[name]}."
+                symbols.report(key.at, Code.NAME_CLASH, message, "Rename one of them.")
+            taken.setdefault(name, f"{what} `{name}` at {key.at}")
 
 
 def _build_game_section(symbols: SymbolTable, pack: YamlNode, name: str) -> GameSection:
@@ -205,12 +195,10 @@ def _digest(pack: YamlNode) -> str:
     def meaning(node: YamlNode) -> Any:
         if node.shape == "text":
             return node.text
-        return (
-            [[key.text, meaning(value)] for key, value in node] or [meaning(item) for item in node.items] or node.text
-        )
+        pairs = [[key.text, meaning(value)] for key, value in node]
+        return pairs or [meaning(item) for item in node.items] or node.text
 
-    sections = {key.text: meaning(value) for key, value in pack if key.text not in ("examples", "bots", "variant")}
-    return _hash(sections)
+    return _hash({key.text: meaning(value) for key, value in pack if key.text not in ("examples", "bots", "variant")})
 
 
 def _hook_order_digest(symbols: SymbolTable) -> str:

@@ -10,7 +10,7 @@ from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
 from dungeonrules.interpreter.model import types
 from dungeonrules.interpreter.model.things import DIRECTION
-from dungeonrules.interpreter.model.tree import Expression, Rule
+from dungeonrules.interpreter.model.tree import Expression, Rule, Variable
 from dungeonrules.interpreter.model.types import Type
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, suggest
@@ -30,7 +30,7 @@ def check_name(symbols: SymbolTable, key: YamlNode, word: str | None = None) -> 
         symbols.report(key.at, Code.BAD_NAME, f"`{word}` cannot be a name: use letters, digits and `_`.", fix)
 
 
-def parse_signature(symbols: SymbolTable, key: YamlNode) -> tuple[str, tuple[str, ...]]:
+def parse_signature(symbols: SymbolTable, key: YamlNode) -> tuple[str, tuple[Variable, ...]]:
     """Parse `wound(target, weapon)` into a name and its parameters."""
     name, bracket, _ = key.text.partition("(")
     check_name(symbols, key, name.strip())
@@ -47,7 +47,7 @@ def parse_signature(symbols: SymbolTable, key: YamlNode) -> tuple[str, tuple[str
                 scope.check_no_shadowing(parameter)
                 parameters.append(parameter.name)
             parser.expect_end()
-    return name.strip(), tuple(parameters)
+    return name.strip(), tuple(Variable(each, is_parameter=True) for each in parameters)
 
 
 def parse_type(symbols: SymbolTable, node: YamlNode) -> Type:
@@ -68,12 +68,9 @@ def resolve_typed_value(scope: Scope, node: YamlNode, type: Type, heading: str =
     """Resolve a value that is written where its type is known, so that text needs no quotes."""
     if type == types.TEXT:
         return scope.text(node)
-    if type == types.STAT and node.shape == "text" and re.fullmatch(NAME, node.text) and node.text not in CONSTANTS:
-        return (
-            resolve_stat_name(scope, Parser(node).expect_name())
-            if node.text not in KEYWORDS
-            else scope.expression(node, type)
-        )
+    is_word = type == types.STAT and node.shape == "text" and re.fullmatch(NAME, node.text)
+    if is_word and node.text not in (*CONSTANTS, *KEYWORDS):
+        return resolve_stat_name(scope, Parser(node).expect_name())
     return scope.expression(node, type, heading)
 
 

@@ -30,9 +30,8 @@ class PackFiles:
         if os.path.isfile(name):
             return Path(name)
         fix = suggest(name, self.variants) or "It has none of its own; give the path of a YAML file."
-        raise pack_error(
-            Position("--variant", lines=[name]), Code.NO_PACK, f"`{self.name}` has no variant `{name}`.", fix
-        )
+        at = Position("--variant", lines=[name])
+        raise pack_error(at, Code.NO_PACK, f"`{self.name}` has no variant `{name}`.", fix)
 
 
 def find(pack: str | os.PathLike[str]) -> PackFiles:
@@ -42,13 +41,11 @@ def find(pack: str | os.PathLike[str]) -> PackFiles:
     origin = str(pack) if is_bundled else os.path.abspath(path)
     if not str(pack) or not os.path.exists(path):
         if os.path.islink(path):
-            raise _no_pack_error(
-                path, "This link leads nowhere, or back to itself.", "Point it at a pack, or name the pack."
-            )
-        games = f"Give a folder, a YAML file, or one of: {', '.join(bundled.games())}."
-        raise _no_pack_error(
-            path, f"There is no game, folder or file `{pack}`.", suggest(str(pack), bundled.games(), games)
-        )
+            fix = "Point it at a pack, or name the pack."
+            raise _no_pack_error(path, "This link leads nowhere, or back to itself.", fix)
+        games = bundled.games()
+        fix = suggest(str(pack), games, f"Give a folder, a YAML file, or one of: {', '.join(games)}.")
+        raise _no_pack_error(path, f"There is no game, folder or file `{pack}`.", fix)
     if not path.is_dir():
         return PackFiles(path.stem, origin, path, [path], {})
     files = _yaml_files(path)
@@ -66,9 +63,8 @@ def _yaml_files(folder: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
         for link in (Path(parent, name) for name in folders):
             if _is_outside(link, folder) and any(_is_yaml(file.name) for file in link.glob("*")):
-                raise _no_pack_error(
-                    link, "This is a link to a folder outside the pack.", "Put the folder itself here."
-                )
+                fix = "Put the folder itself here."
+                raise _no_pack_error(link, "This is a link to a folder outside the pack.", fix)
         for file in (Path(parent, name) for name in sorted(names) if _is_yaml(name)):
             if _is_outside(file, folder):
                 raise _no_pack_error(file, "This is a link to something outside the pack.", "Put the file itself here.")
@@ -115,9 +111,8 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
-        raise _no_pack_error(
-            path, f"This file cannot be read: {error.strerror}.", "Check that you may open it."
-        ) from None
+        message = f"This file cannot be read: {error.strerror}."
+        raise _no_pack_error(path, message, "Check that you may open it.") from None
     if len(data) > limits.FILE_BYTES:
         message = f"This file is over the limit of {limits.FILE_BYTES:,} bytes."
         raise pack_error(Position(str(path)), Code.LIMIT, message, "Split it into several files in one folder.")

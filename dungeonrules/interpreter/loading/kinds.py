@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from dungeonrules import limits
+from dungeonrules.interpreter.language.resolver.names import stat_names
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
 from dungeonrules.interpreter.language.verbs import resolve_steps
@@ -64,7 +65,7 @@ def _declare_members(symbols: SymbolTable, kind: Kind, node: YamlNode) -> None:
                 stat.secret, stat.face_down = value["hidden"].is_true, value["face_down"].is_true
                 stat.hidden = stat.secret or value["bookkeeping"].is_true
                 kind.stats[key.text] = stat
-                symbols.pending[stat] = partial(_resolve_stat, symbols, kind, stat, key, value)
+                symbols.pending[stat] = partial(_resolve_stat, symbols, stat, key, value)
     symbols.awaiting_traits += kind.fields.values()
 
 
@@ -73,8 +74,8 @@ def _stat_scope(symbols: SymbolTable, kind: Kind) -> Scope:
     return Scope(symbols, this=kind, me=[kind], within="stat")
 
 
-def _resolve_stat(symbols: SymbolTable, kind: Kind, stat: Stat, key: YamlNode, node: YamlNode) -> None:
-    scope = _stat_scope(symbols, kind)
+def _resolve_stat(symbols: SymbolTable, stat: Stat, key: YamlNode, node: YamlNode) -> None:
+    scope = _stat_scope(symbols, stat.kind)
     if node.shape == "mapping":
         require_key(symbols, key, node, "start", "Add its starting value, as in `start: 0`.")
     if node["type"]:
@@ -95,7 +96,7 @@ def _resolve_stat(symbols: SymbolTable, kind: Kind, stat: Stat, key: YamlNode, n
         elif start is not INVALID:
             stat.type = types.NUMBER
             start = scope.cast(start, types.NUMBER)
-        _resolve_bounds(scope, kind, stat, node)
+        _resolve_bounds(scope, stat.kind, stat, node)
     if stat.type == types.NUMBER and not stat.dynamic_bounds:
         least = max(math.ceil(stat.low.constant), -SMALL_INT) if stat.low else -SMALL_INT
         most = min(math.floor(stat.high.constant), SMALL_INT) if stat.high else SMALL_INT
@@ -207,9 +208,7 @@ def _number_stats(symbols: SymbolTable, name: str, at: Position) -> list[Stat]:
     """Return the stats of this name, and report if there is none or one is not a number."""
     stats = symbols.stats_named(name)
     if not stats:
-        fix = suggest(
-            name, [stat for kind in symbols.kinds.values() for stat in kind.stats], "Declare it under `stats`."
-        )
+        fix = suggest(name, stat_names(symbols.kinds.values()), "Declare it under `stats`.")
         symbols.report(at, Code.UNKNOWN_NAME, f"There is no stat `{name}`.", fix, name)
     for stat in stats:
         if not types.is_assignable(stat.type, types.NUMBER):
@@ -242,7 +241,7 @@ def _resolve_hook(scope: Scope, entry: Entry, key: YamlNode, node: YamlNode) -> 
 
 
 def _report_unknown_hook(symbols: SymbolTable, when: str, what: str, key: YamlNode) -> None:
-    stats = [f"{way} {stat}" for kind in symbols.kinds.values() for stat in kind.stats for way in ("losing", "gaining")]
+    stats = [f"{way} {stat}" for stat in stat_names(symbols.kinds.values()) for way in ("losing", "gaining")]
     fix = "A hook names a rule, `losing STAT` or `gaining STAT`; there is also `after appearing`."
     fix = suggest(what, [*symbols.rules, *stats, *(["appearing"] if when == "after" else [])], fix)
     symbols.report(key.at_offset(len(when) + 1), Code.UNKNOWN_NAME, f"There is no rule `{what}` to hook.", fix, what)

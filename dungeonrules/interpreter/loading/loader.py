@@ -19,15 +19,10 @@ from dungeonrules.interpreter.loading.schema import FORMAT, SECTIONS, check_file
 from dungeonrules.interpreter.loading.settings import apply_setting, check_bounds
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.interpreter.model.yaml_nodes import ABSENT, YamlNode
-from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error
+from dungeonrules.problems import Code, PackError, Position, Problem, closest_match, pack_error, suggest
 from dungeonrules.text import humanise
 
-
-class LoadResult(NamedTuple):
-    """A pack and its problems. If one of them is an error, the pack is fit only for further checks."""
-
-    pack: Pack | None
-    problems: list[Problem]
+LoadResult = tuple[Pack | None, list[Problem]]  # if a problem is an error, the pack is fit only for further checks
 
 
 def load_pack(
@@ -38,14 +33,14 @@ def load_pack(
     try:
         return _Loader(symbols, files.find(pack)).load(variants, settings, examples)
     except PackError as error:
-        return LoadResult(None, [*symbols.problems, *error.problems])
+        return None, [*symbols.problems, *error.problems]
     except LoadLimitExceeded:
         message = f"Checking stopped here, at the limit of {limits.LOAD_FUEL:,} steps."
         fix = "Mend the mistakes so far, and check again." if symbols.problems else "Make the pack smaller."
-        return LoadResult(None, [*symbols.problems, Problem(at, Code.LIMIT, message, fix)])
+        return None, [*symbols.problems, Problem(at, Code.LIMIT, message, fix)]
     except RecursionError:
         message = "Definitions here use one another too deeply."
-        return LoadResult(None, [Problem(at, Code.LIMIT, message, "Use fewer layers.")])
+        return None, [Problem(at, Code.LIMIT, message, "Use fewer layers.")]
 
 
 @lru_cache(maxsize=limits.PACK_FILES)
@@ -74,9 +69,8 @@ def summarise_pack(name: str) -> PackSummary:
     """Return a pack's summary, without the wait of loading it."""
     pack = files.find(name)
     game = _find_section("game", sorted(pack.files, key=lambda path: path.stem != "game"))
-    return PackSummary(
-        game["title"].text or humanise(pack.name), game["about"].text, game["author"].text, _variant_descriptions(pack)
-    )
+    title = game["title"].text or humanise(pack.name)
+    return PackSummary(title, game["about"].text, game["author"].text, _variant_descriptions(pack))
 
 
 def _variant_descriptions(pack: files.PackFiles) -> dict[str, str]:
@@ -129,7 +123,7 @@ class _Loader:
 
         maybe_declared = set(re.findall(r"\w+", " ".join(self.unusable_text)))
         problems += [problem for problem in symbols.problems if problem.unknown not in maybe_declared]
-        return LoadResult(loaded, _point_at_misspelt_definitions(problems, tree))
+        return loaded, _point_at_misspelt_definitions(problems, tree)
 
     def _documents(self, path: Path) -> list[YamlNode]:
         file = _read_file(files.read_bytes(path), str(path))
@@ -140,9 +134,8 @@ class _Loader:
             raise pack_error(Position(str(path)), Code.LIMIT, message, "Make it smaller.")
         if file.problems:
             self.unusable_text.append(file.unread)
-            self.unusable_text += [
-                node.text for document in file.documents for node in document.walk() if node.shape == "broken"
-            ]
+            for document in file.documents:
+                self.unusable_text += [node.text for node in document.walk() if node.shape == "broken"]
         return file.documents
 
     def _unknown_sections(self, tree: YamlNode) -> Iterator[Problem]:
@@ -150,15 +143,8 @@ class _Loader:
         for key, node in list(tree):
             if key.text in known:
                 continue
-            guess = closest_match(key.text, known)
-            if guess:
-                fix = f"Did you mean `{guess}`?"
-            elif "rows" in node:
-                fix = "If it is a table, indent it under `tables:`."
-            else:
-                fix = (
-                    f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
-                )
+            fix = f"If these are things, declare `{key.text}` under `kinds`. The sections are {', '.join(SECTIONS)}."
+            fix = suggest(key.text, known, "If it is a table, indent it under `tables:`." if "rows" in node else fix)
             yield Problem(key.at, Code.UNKNOWN_KEY, f"There is no section or kind `{key.text}`.", fix, unknown=key.text)
             self.unusable_text += [part.text for part in node.walk()]
 
@@ -199,9 +185,8 @@ def as_mapping(section: YamlNode) -> YamlNode:
     """Turn a list of names into a mapping, since `pools: [combat, time]` declares two entries."""
     if section.shape != "list":
         return section
-    return YamlNode(
-        "mapping", section.at, pairs={item.text: (item, YamlNode("empty", item.at)) for item in section.items}
-    )
+    pairs = {item.text: (item, YamlNode("empty", item.at)) for item in section.items}
+    return YamlNode("mapping", section.at, pairs=pairs)
 
 
 def _merge_file(pack: YamlNode, document: YamlNode) -> list[Problem]:
@@ -258,10 +243,8 @@ def _point_at_misspelt_definitions(problems: list[Problem], pack: YamlNode) -> l
         (defined,) = written[guess]
         uses = sorted({problem.at for problem in group})
         if len(uses) == 1:
-            instead = [
-                replace(each, fix=f"Did you mean `{guess}`, from {_relative_position(defined, each.at)}?")
-                for each in group
-            ]
+            fix = f"Did you mean `{guess}`, from {_relative_position(defined, uses[0])}?"
+            instead = [replace(each, fix=fix) for each in group]
         else:
             first = _relative_position(uses[0], defined)
             message = f"This is named `{guess}`, but {len(uses)} places ask for `{word}`; the first is at {first}."

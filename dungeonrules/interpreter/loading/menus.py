@@ -5,7 +5,7 @@ import unicodedata
 from functools import partial
 
 from dungeonrules.interpreter.language.parser import Parser
-from dungeonrules.interpreter.language.resolver.names import is_known, kinds_of
+from dungeonrules.interpreter.language.resolver.names import kinds_of, stat_names, visible_names
 from dungeonrules.interpreter.language.resolver.operators import resolve_sentence
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.resolver.symbols import SymbolTable
@@ -45,7 +45,7 @@ def declare_parties(symbols: SymbolTable, section: YamlNode) -> dict[str, Formul
     """Resolve whom each menu is `for`. This comes before any rule is resolved, since their stats need no `me.`."""
     parties = {}
     for key, node in section:
-        if _is_for_a_party(node):
+        if node["for"].shape == "text" and not node["for"].text.startswith("same as "):  # or else it is an action
             scope = Scope(symbols)
             members = scope.expression(_without_loop_name(symbols, node["for"]), types.list_of(types.THING))
             parties[key.text] = scope.formula(scope.forbid_dice(members, "A menu's `for`"))
@@ -54,11 +54,6 @@ def declare_parties(symbols: SymbolTable, section: YamlNode) -> dict[str, Formul
             symbols.member_kinds.extend([kind for kind in kinds if kind not in symbols.member_kinds])
             symbols.actors += [kind for kind in kinds if kind not in symbols.actors]
     return parties
-
-
-def _is_for_a_party(menu: YamlNode) -> bool:
-    """Return whether the menu's `for` is a party, and not an action named `for`."""
-    return menu["for"].shape == "text" and not menu["for"].text.startswith("same as ")
 
 
 def _without_loop_name(symbols: SymbolTable, node: YamlNode) -> YamlNode:
@@ -120,7 +115,7 @@ def _resolve_when_and_each(scope: Scope, node: YamlNode) -> tuple[Formula | None
         with scope.symbols.collect_errors():
             name, listed = parse_name_in_list(scope, Parser(node["each"]), "Write it like `each: item in me.items`.")
             items = outer.formula(scope.forbid_dice(listed, "An action's `each`"))
-            is_new = node["when"] and name.name in node["when"].text and not is_known(outer, name.name)
+            is_new = node["when"] and name.name in node["when"].text and name.name not in visible_names(outer)
             scope.check_no_shadowing(name)
             scope.add_parameter(Variable(name.name, is_parameter=True), listed.type.item_type)
             if is_new:
@@ -176,11 +171,8 @@ def _key_problems(node: YamlNode) -> list[Problem]:
         name = unicodedata.name(key, "an unknown character").lower()
         message = f"`{key}` is {name}, and an action's key must be a plain Latin letter or a digit."
         latin = _LOOKALIKES.get(key.lower()) or unicodedata.normalize("NFKD", key.lower())[0]
-        fix = (
-            f"Type `{latin}` on a Latin layout."
-            if re.fullmatch(ACTION_KEY, latin)
-            else "Use `a` to `z`, other than `q`."
-        )
+        is_allowed = re.fullmatch(ACTION_KEY, latin)
+        fix = f"Type `{latin}` on a Latin layout." if is_allowed else "Use `a` to `z`, other than `q`."
     return [Problem(node.at, Code.WRONG_SHAPE, message, fix)]
 
 
@@ -192,10 +184,8 @@ def declare_pages(symbols: SymbolTable, pack: YamlNode) -> None:
     if "pages" in symbols.kinds:
         return
     for key, node in pack["pages"]:
-        opening, nothing = Rule(key.text, key.at), Rule("", key.at)
-        symbols.pages[key.text] = page = Page(
-            key.text, key.at, None, constant_formula(""), {}, nothing, opening=opening
-        )
+        page = Page(key.text, key.at, None, constant_formula(""), {}, Rule("", key.at), opening=Rule(key.text, key.at))
+        symbols.pages[key.text] = page
         symbols.pending[page] = partial(_resolve_page, symbols, page, node.with_pairs(node.pairs))
 
 
@@ -273,7 +263,7 @@ def _panel_items(scope: Scope, node: YamlNode) -> list[PanelItem]:
 
 def _panel_item(scope: Scope, label: str, node: YamlNode) -> PanelItem:
     """Resolve an item of a panel. One word in small letters is a stat; anything else is text."""
-    stats = [stat for kind in scope.actors for stat in kind.stats]
+    stats = stat_names(scope.actors)
     if node.text in stats:
         scope.forbid_secrets(scope.expression(node), "The screen")
         return PanelItem(label, node.at, node.text)

@@ -14,11 +14,7 @@ import yaml
 from yaml.composer import ComposerError
 
 from dungeonrules import limits
-from dungeonrules.interpreter.loading.yaml_mistakes import (
-    explain_parse_error,
-    in_quotes,
-    indentation_mistakes,
-)
+from dungeonrules.interpreter.loading.yaml_mistakes import explain_parse_error, in_quotes, indentation_mistakes
 from dungeonrules.interpreter.model import record
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error, printable
@@ -29,8 +25,7 @@ class _RawNode:
     """A value as the parser saw it. An alias is the very same object as its anchor, so one may hold itself."""
 
     shape: Literal["text", "list", "mapping"]
-    event: Any  # that started it, with its marks, style and anchor
-    tag: str | None
+    event: Any  # that started it, with its marks, style, tag and anchor
     value: Any  # its text; or the `_RawNode`s in it, where a mapping's keys and values take turns
 
 
@@ -52,9 +47,9 @@ def _compose_node(event: Any, events: Iterator[Any], anchors: dict[str, _RawNode
     if depth > limits.YAML_DEPTH:
         raise ComposerError(None, None, "maximum depth exceeded", event.start_mark)
     if kind == "ScalarEvent":
-        raw = _RawNode("text", event, event.tag, event.value)
+        raw = _RawNode("text", event, event.value)
     else:
-        raw = _RawNode("mapping" if kind == "MappingStartEvent" else "list", event, event.tag, [])
+        raw = _RawNode("mapping" if kind == "MappingStartEvent" else "list", event, [])
     if event.anchor is not None:
         anchors[event.anchor] = raw
     if raw.shape != "text":
@@ -178,9 +173,8 @@ def _expanded_size(source: _RawNode, depth: int, known: dict[tuple[int, int], in
         return 1 + len(source.value) // 20
     if (id(source), depth) not in known:
         too_deep = depth > limits.YAML_DEPTH
-        size = (
-            0 if too_deep else 1 + sum(_expanded_size(child, depth + 1, known, name, lines) for child in source.value)
-        )
+        children = () if too_deep else source.value
+        size = 1 + sum(_expanded_size(child, depth + 1, known, name, lines) for child in children)
         if too_deep or size > limits.YAML_NODES:
             limit = f"{limits.YAML_DEPTH} levels" if too_deep else f"{limits.YAML_NODES:,} values"
             at = Position(name, source.event.start_mark.line + 1, source.event.start_mark.column + 1, lines)
@@ -194,7 +188,7 @@ class _Converter:
     """A converter of one file's raw nodes to `YamlNode`s, which adds what it finds wrong to the file's problems."""
 
     def __init__(self, file: ParsedFile, name: str, lines: list[str]) -> None:
-        self.file, self.name, self.lines = file, name, lines
+        self.problems, self.name, self.lines = file.problems, name, lines
         self.aliases = set(re.findall(r"\*([^\s,\]}]+)", "\n".join(lines)))
         self.mended = {problem.at for problem in file.problems}  # these were reported while parsing
         self.brackets = 0  # how many are open
@@ -203,7 +197,9 @@ class _Converter:
         mark = source.event.start_mark
         at = Position(self.name, mark.line + 1, mark.column + 1, self.lines)
         first = at.source_line[mark.column : mark.column + 1]
-        if _has_odd_tag(source) or (first == "!" and _is_text_mistaken_for_tag(source, at)):
+        # As in `! Trap` or `!!float away`, but not `!!float 1.5`.
+        is_mistaken = first == "!" and source.shape == "text" and not re.match(_FITTING_TAG, at.rest_of_line)
+        if is_mistaken or _has_odd_tag(source):
             return self._broken(at, "Text that starts with `!` is read as a tag.")
         if first == "?" and source.shape == "mapping" and not source.value[1].value:
             return self._broken(at, "Text that starts with `?` is read as a name with no value.")
@@ -223,10 +219,10 @@ class _Converter:
         return YamlNode("list", at, items=items)
 
     def _needs_quotes(self, at: Position, cause: str, text: str) -> None:
-        self.file.problems.append(Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
+        self.problems.append(Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"))
 
     def _broken(self, at: Position, cause: str) -> YamlNode:
-        text = at.source_line[at.column - 1 :]
+        text = at.rest_of_line
         if self.brackets:
             text = re.split(r"[,\]}]", text)[0]
         if at not in self.mended:
@@ -239,7 +235,7 @@ class _Converter:
         if key and key.text == "drawing" and "\t" in source.value:
             tab = YamlNode("text", at, source.value).at_offset(source.value.index("\t"))
             message = "A tab has no sure width in a drawing."
-            self.file.problems.append(Problem(tab, Code.BAD_INDENT, message, "Use spaces."))
+            self.problems.append(Problem(tab, Code.BAD_INDENT, message, "Use spaces."))
         style, end = source.event.style, source.event.end_mark
         line, column = end.line, end.column
         if source.value or style:
@@ -248,16 +244,14 @@ class _Converter:
             node = YamlNode("empty", key.at)
             line, column = key.at.line - 1, key.at.column + len(key.text)
             if key.text == "colour" and (code := re.compile(_COLOUR_CODE).fullmatch(key.at.source_line, column)):
-                return YamlNode(
-                    "text", replace(key.at, column=code.start(1) + 1), code[1]
-                )  # YAML took it for a comment
+                return YamlNode("text", key.at.with_column(code.start(1) + 1), code[1])  # YAML took it for a comment
         else:
             node = YamlNode("empty", at)
         if not style and line < len(self.lines) and _HASH_IN_TEXT.match(self.lines[line], column):
             whole = self.lines[line][at.column - 1 if node and line + 1 == at.line else column :]
             fix = f"Put it in quotes: {in_quotes(whole)}. If it is a comment, put a space after the `#`."
             at = Position(self.name, line + 1, column + 2, self.lines)
-            self.file.problems.append(Problem(at, Code.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
+            self.problems.append(Problem(at, Code.CUT_AT_HASH, "The text is cut at `#`.", fix, "warning"))
         return node
 
     def _mapping(self, source: _RawNode, at: Position) -> YamlNode:
@@ -272,7 +266,7 @@ class _Converter:
             if key.text == "<<" and not key.quoted:
                 merged += value.as_list()
             elif key.text in node:
-                self.file.problems.append(duplicate_key_problem(key, node.pairs[key.text][0]))
+                self.problems.append(duplicate_key_problem(key, node.pairs[key.text][0]))
             else:
                 node.pairs[key.text] = key, value
         for other in merged:
@@ -292,12 +286,7 @@ def _clean_text(scalar: _RawNode) -> str:
 
 
 def _has_odd_tag(source: _RawNode) -> bool:
-    return source.tag is not None and source.tag != "!" and not re.fullmatch(_TAGS[source.shape], source.tag)
-
-
-def _is_text_mistaken_for_tag(source: _RawNode, at: Position) -> bool:
-    """Return true for `! Trap` or `!!float away`, but not for `!!float 1.5`."""
-    return source.shape == "text" and not re.match(_FITTING_TAG, at.source_line[at.column - 1 :])
+    return source.event.tag not in (None, "!") and not re.fullmatch(_TAGS[source.shape], source.event.tag)
 
 
 def _is_thousands(before: YamlNode, item: YamlNode) -> bool:

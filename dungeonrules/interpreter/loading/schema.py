@@ -353,7 +353,7 @@ def check_keys(node: YamlNode, known: list[str], owner: str, allowed: str = "$^"
 
 
 def _missing_space(node: YamlNode) -> Problem:
-    mended = node.at.source_line[node.at.column - 1 :].partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
+    mended = node.at.rest_of_line.partition(", ")[0].rstrip("} ").replace(":", ": ", 1)
     at = node.at_offset(node.text.index(":"))
     return Problem(at, Code.BAD_YAML, "A colon needs a plain space after it.", f"Write `{mended}`.")
 
@@ -363,7 +363,7 @@ def _wrong_shape(node: YamlNode, name: str, schema: Schema) -> Problem:
     if "object" in types and re.match(r"[^:]+:[^ ]", node.text):
         return _missing_space(node)
     if "string" in types and "object" not in types and node.shape in ("mapping", "list") and name == "This item":
-        fix = f"Put it in quotes: {in_quotes(node.at.source_line[node.at.column - 1 :])}"
+        fix = f"Put it in quotes: {in_quotes(node.at.rest_of_line)}"
         return Problem(node.at, Code.NEEDS_QUOTES, "This is read as a structure.", fix)
     if "string" in types:
         wanted, fix = "one value", "Write it after the colon; put text in quotes if it has `[`, `{` or `: ` in it."

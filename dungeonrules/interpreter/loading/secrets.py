@@ -16,9 +16,8 @@ from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 
 def infer_face_down(symbols: SymbolTable, kinds: YamlNode, screen: tuple[Panel, ...]) -> None:
     """Turn face down each list that is filled by chance and that the screen only counts: players have not seen it."""
-    unsaid = {
-        stat for stat in _stats_only_counted(screen) if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]
-    }
+    counted = _stats_only_counted(screen)
+    unsaid = {stat for stat in counted if "face_down" not in kinds[stat.kind.name]["stats"][stat.name]}
     for stat, value in _assigned_values(symbols) if unsaid else ():
         if stat in unsaid and not stat.hidden and stat.type.item and value.rolls:
             stat.face_down = True
@@ -63,18 +62,15 @@ def _all_steps(symbols: SymbolTable) -> Iterator[Step]:
 def _assigned_values(symbols: SymbolTable) -> Iterator[tuple[Stat, Expression]]:
     """Yield each stat with each expression that it starts as, is set to or changes by."""
     for entry in symbols.entries.values():
-        yield from (
-            (entry.kind.stats[name], start.tree) for name, start in entry.starts.items() if not start.is_constant
-        )
-    by_name = defaultdict(list)
-    for kind in symbols.kinds.values():
-        for stat in kind.stats.values():
-            by_name[stat.name].append(stat)
+        for name, start in entry.starts.items():
+            if not start.is_constant:
+                yield entry.kind.stats[name], start.tree
+    first_named = {name: stat for kind in reversed(symbols.kinds.values()) for name, stat in kind.stats.items()}
     for step in _all_steps(symbols):
         if isinstance(step, Assign | Change) and step.stat and not step.values[-1].is_constant:
             yield step.stat, step.values[-1]
         elif isinstance(step, steps.Spawn):
-            yield from ((stat, start) for name, start in step.starts.items() for stat in by_name[name][:1])
+            yield from ((first_named[name], start) for name, start in step.starts.items() if name in first_named)
 
 
 _Node = Expression | Definition | Variable

@@ -48,9 +48,8 @@ def declare_tables(symbols: SymbolTable, section: YamlNode) -> None:
             roll = YamlNode("text", key.at, f"1d{len(rows)}")
         elif table.no_repeats and rows:
             message = "`no_repeats` is for rows that are a plain list, with equal chances and no `roll`."
-            symbols.report(
-                node.pairs["no_repeats"][0].at, Code.WRONG_SHAPE, message, "List the rows so, or remove this."
-            )
+            fix = "List the rows so, or remove this."
+            symbols.report(node.pairs["no_repeats"][0].at, Code.WRONG_SHAPE, message, fix)
             table.no_repeats = False
         table.roll = Formula("", key.at) if roll or not rows else None
         symbols.tables[key.text] = table
@@ -107,7 +106,7 @@ def _merge_spans(spans: tuple[Span, ...]) -> list[Span]:
 
 
 def _row_result(scope: Scope, table: Table, key: YamlNode, node: YamlNode) -> Formula | Rule:
-    typed = node.at.source_line[node.at.column - 1 :]
+    typed = node.at.rest_of_line
     if not node:
         fix = "Write one, even if it is only `Nothing.`"
         scope.symbols.report(key.at, Code.MISSING_KEY, "This row has no result.", fix)
@@ -177,9 +176,7 @@ def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
     if type == "drawing":
         return node.text
     if type == "options":
-        for item in node.as_list():
-            _check_option_exists(scope.symbols, item)
-        return tuple(item.text for item in node.as_list())
+        return _option_names(scope.symbols, node.as_list())
     if type == "entries":
         return _entry_list(scope, node)
     if type == "legend":
@@ -195,11 +192,12 @@ def _map_option(scope: Scope, type: str, node: YamlNode) -> Any:
 
 def _entry_list(scope: Scope, node: YamlNode) -> Formula:
     """Resolve a list of entries. One entry alone counts as a list of one."""
+    things = types.list_of(types.THING)
     if node.shape == "text":
         if (alone := scope.expression(node)).type.name != "thing":
-            return scope.formula(scope.cast(alone, types.list_of(types.THING)))
+            return scope.formula(scope.cast(alone, things))
         node = YamlNode("list", node.at, items=[node])
-    return scope.formula(scope.expression(node, types.list_of(types.THING)))
+    return scope.formula(scope.expression(node, things))
 
 
 # Bots
@@ -217,9 +215,8 @@ def build_policy(symbols: SymbolTable, name: str, at: Position, plays: YamlNode,
         if pick and is_bot:
             scope.forbid_secrets(pick.tree, "A bot")
         _check_option_exists(symbols, key)
-        preferences.append(
-            Preference(key.text, key.at, pick, symbols.entries.get(key.text) or DIRECTIONS.get(key.text))
-        )
+        entry = symbols.entries.get(key.text) or DIRECTIONS.get(key.text)
+        preferences.append(Preference(key.text, key.at, pick, entry))
     return Policy(name, at, tuple(preferences))
 
 
@@ -233,6 +230,12 @@ def _check_option_exists(symbols: SymbolTable, key: YamlNode) -> None:
     symbols.deferred_checks.append(check)
 
 
+def _option_names(symbols: SymbolTable, items: list[YamlNode]) -> tuple[str, ...]:
+    for item in items:
+        _check_option_exists(symbols, item)
+    return tuple(item.text for item in items)
+
+
 def build_bots(symbols: SymbolTable, section: YamlNode) -> dict[str, Policy]:
     bots = {}
     for key, node in section:
@@ -240,9 +243,7 @@ def build_bots(symbols: SymbolTable, section: YamlNode) -> dict[str, Policy]:
             require_key(symbols, key, node, "plays", "List the options that it prefers, best first.")
         bots[key.text] = bot = build_policy(symbols, key.text, key.at, node["plays"], is_bot=True)
         bot.about = node["about"].text
-        bot.searches = tuple(item.text for item in node["searches"].items)
-        for item in node["searches"].items:
-            _check_option_exists(symbols, item)
+        bot.searches = _option_names(symbols, node["searches"].items)
     bots.setdefault("random", Policy("random", NOWHERE, about="Picks at random, but never gives up."))
     return bots
 
@@ -250,17 +251,14 @@ def build_bots(symbols: SymbolTable, section: YamlNode) -> dict[str, Policy]:
 # Examples
 
 
-def build_examples(symbols: SymbolTable, section: YamlNode) -> tuple[Example, ...]:
-    return tuple(_example(Scope(symbols, within="example"), key, node) for key, node in section)
-
-
-def _example(scope: Scope, key: YamlNode, node: YamlNode) -> Example:
+def build_example(symbols: SymbolTable, key: YamlNode, node: YamlNode) -> Example:
+    scope = Scope(symbols, within="example")
     if node.shape == "mapping" and not any(word in node for word in ("expect", "says", "never_says", "outcome")):
         fix = "Add `expect`, `says`, `never_says` or `outcome`."
-        scope.symbols.report(key.at, Code.MISSING_KEY, f"The example `{key.text}` checks nothing.", fix)
+        symbols.report(key.at, Code.MISSING_KEY, f"The example `{key.text}` checks nothing.", fix)
     players = int(node["players"].text) if node["players"].shape == "text" else 0
     if not 0 <= players <= limits.PLAYERS:
-        scope.symbols.report(node["players"].at, Code.LIMIT, f"At most {limits.PLAYERS} can play.", "Seat fewer.")
+        symbols.report(node["players"].at, Code.LIMIT, f"At most {limits.PLAYERS} can play.", "Seat fewer.")
     return Example(
         key.text,
         key.at,

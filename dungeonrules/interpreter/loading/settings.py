@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -46,12 +45,12 @@ def apply_setting(pack: YamlNode, setting: str) -> SettingTarget:
     at = Position("--set", lines=[setting])
     if not equals or not value:
         raise pack_error(at, Code.BAD_SETTING, f"`{setting}` has no value.", "Write `--set NAME=VALUE`.")
-    knob = find_setting(pack, name, at)
-    node = YamlNode("text", replace(at, column=setting.rindex(value) + 1), value)
-    if knob.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
-        pack.pairs = _with_value(pack, knob.path[:-1], knob.owner.node(pack)).pairs
-    pack.pairs = _with_value(pack, knob.path, node).pairs
-    return knob
+    target = find_setting(pack, name, at)
+    node = YamlNode("text", at.with_column(setting.rindex(value) + 1), value)
+    if target.path[2:3] == ("gives",):  # an entry's own `gives` replaces all of one that it shares
+        pack.pairs = _with_value(pack, target.path[:-1], target.owner.node(pack)).pairs
+    pack.pairs = _with_value(pack, target.path, node).pairs
+    return target
 
 
 def _with_value(node: YamlNode, path: tuple[str, ...], value: YamlNode) -> YamlNode:
@@ -89,9 +88,8 @@ def _match_name(typed: str, labels: Mapping[str, str]) -> str | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def _entries(pack: YamlNode) -> Iterator[_Entry]:
-    for kind in pack["kinds"].pairs:
-        yield from (_Entry(name, kind, name) for name in pack[kind].pairs)
+def _entries(pack: YamlNode) -> list[_Entry]:
+    return [_Entry(name, kind, name) for kind in pack["kinds"].pairs for name in pack[kind].pairs]
 
 
 def _member_labels(pack: YamlNode, kind: str) -> dict[str, str]:
@@ -132,9 +130,8 @@ def _unknown_entry_error(pack: YamlNode, typed: str, word: str, at: Position, kn
         otherwise = f"Did you mean the setting `{setting}`?"
     else:
         otherwise = "" if known else "This pack has no entries."
-    return pack_error(
-        at, Code.BAD_SETTING, f"There is no entry `{typed}`.", suggest(_normalise(typed), known, otherwise)
-    )
+    fix = suggest(_normalise(typed), known, otherwise)
+    return pack_error(at, Code.BAD_SETTING, f"There is no entry `{typed}`.", fix)
 
 
 def _entry_target(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, ...]) -> SettingTarget:
@@ -145,25 +142,21 @@ def _entry_target(entry: _Entry, keys: tuple[str, ...], *fallbacks: tuple[str, .
     return SettingTarget(name, (FAMILY_SETTINGS, entry.id, *keys), (own, *shared))
 
 
-def _gives(pack: YamlNode, entry: _Entry) -> YamlNode:
-    return pack[entry.kind][entry.written_as]["gives"] or pack["kinds"][entry.kind]["every"]["gives"]
-
-
 def _member_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> SettingTarget:
-    values, bonuses = _member_labels(pack, entry.kind), dict.fromkeys(_gives(pack, entry).pairs, "")
+    kind, section = pack["kinds"][entry.kind], pack[entry.kind]
+    values = _member_labels(pack, entry.kind)
+    bonuses = dict.fromkeys((section[entry.written_as]["gives"] or kind["every"]["gives"]).pairs, "")
     name = _match_name(word, values)
     if not name and _match_name(word, bonuses):
         return _bonus_target(pack, entry, word, at)
     if not name:
         fix = suggest(_normalise(word), [*values, *bonuses])
         raise _error_at_word(at, word, f"`{entry.id}` has no stat or field `{word}`.", fix)
-    if pack["kinds"][entry.kind]["fields"][name].text.startswith("steps"):
-        raise _error_at_word(
-            at, word, f"`{name}` holds steps, and not a value.", "To try other steps, write a variant."
-        )
-    if (ids := family_members(pack, entry.kind, entry.id)) and pack[entry.kind][entry.id]["each"].text.split()[
-        0
-    ] == name:
+    if kind["fields"][name].text.startswith("steps"):
+        fix = "To try other steps, write a variant."
+        raise _error_at_word(at, word, f"`{name}` holds steps, and not a value.", fix)
+    ids = family_members(pack, entry.kind, entry.id)
+    if ids and section[entry.id]["each"].text.split()[0] == name:
         fix = f"Name one of them, as in `{ids[0]}.{name}`."
         raise _error_at_word(at, word, f"Each of the `{entry.id}` has a `{name}` of its own.", fix)
     stat = "kinds", entry.kind, "stats", name
@@ -179,15 +172,15 @@ def _bonus_target(pack: YamlNode, entry: _Entry, word: str, at: Position) -> Set
 
 def _error_at_word(at: Position, word: str, message: str, fix: str) -> PackError:
     column = at.source_line.partition("=")[0].rfind(word) + 1
-    return pack_error(replace(at, column=max(column, 1)), Code.BAD_SETTING, message, fix)
+    return pack_error(at.with_column(max(column, 1)), Code.BAD_SETTING, message, fix)
 
 
-def check_bounds(pack: Pack, knob: SettingTarget) -> Iterator[Problem]:
+def check_bounds(pack: Pack, target: SettingTarget) -> Iterator[Problem]:
     """Warn of a stat that is set past its `min` or `max`, since it will start at that bound.
 
     This needs both to be known before play: a number, or another stat that starts at one.
     """
-    owner, _, name = knob.name.partition(".")
+    owner, _, name = target.name.partition(".")
     entry = pack.families[owner].entries[0] if owner in pack.families else pack.entries.get(owner)
     if not entry or name not in entry.starts:
         return
@@ -205,4 +198,4 @@ def check_bounds(pack: Pack, knob: SettingTarget) -> Iterator[Problem]:
                 fix = f"Set `{other}` too."
             else:
                 fix = f"Change that bound, at {stat.at}."
-            yield Problem(knob.node(pack.source).at, Code.BAD_SETTING, message, fix, "warning")
+            yield Problem(target.node(pack.source).at, Code.BAD_SETTING, message, fix, "warning")

@@ -37,6 +37,10 @@ def indentation_mistakes(name: str, lines: list[str]) -> list[Problem]:
 
 def explain_parse_error(error: Exception, name: str, lines: list[str]) -> tuple[Problem, str | None]:
     """Return the problem behind a parser's error, and its line as it should be, if that is sure."""
+
+    def position(line: int, column: int = 0) -> Position:
+        return Position(name, line + 1, column + 1, lines)
+
     marks = [mark for mark in (getattr(error, "problem_mark", None), getattr(error, "context_mark", None)) if mark]
     last = max((number for number, text in enumerate(lines) if text.strip()), default=0)
     odd = next((number for number, text in enumerate(lines) if re.search(r"^%|\\U", text)), 0)  # these leave no mark
@@ -44,16 +48,14 @@ def explain_parse_error(error: Exception, name: str, lines: list[str]) -> tuple[
     said = f"{getattr(error, 'context', '')} {getattr(error, 'problem', '')}"
     if "depth" in said or isinstance(error, RecursionError):
         message = f"This is nested past the limit of {limits.YAML_DEPTH} levels."
-        return Problem(Position(name, line + 1, column + 1, lines), Code.LIMIT, message, "Flatten it."), None
+        return Problem(position(line, column), Code.LIMIT, message, "Flatten it."), None
     if lines[line].startswith("```"):
         fix = "Remove this line, and its twin at the end."
-        return Problem(
-            Position(name, line + 1, 1, lines), Code.BAD_YAML, "This is a Markdown fence, not YAML.", fix
-        ), None
+        return Problem(position(line), Code.BAD_YAML, "This is a Markdown fence, not YAML.", fix), None
     opened = min(marks[-1].line, last) if marks and re.search("quoted|flow|simple key|block scalar", said) else line
     earlier = next((number for number in range(line - 1, -1, -1) if lines[number].strip()[:1] not in ("", "#")), line)
     for number in (opened, line):
-        if found := _find_bad_flow_item(Position(name, number + 1, 1, lines), column if number == line else -1):
+        if found := _find_bad_flow_item(position(number), column if number == line else -1):
             return found
     for number, find in (
         (opened, _find_missing_space),
@@ -61,13 +63,9 @@ def explain_parse_error(error: Exception, name: str, lines: list[str]) -> tuple[
         (earlier, _find_missing_space),
         (line, _find_unquoted_text),
     ):
-        if (
-            0 <= number < len(lines)
-            and len(lines[number]) < 2000
-            and (found := find(Position(name, number + 1, 1, lines)))
-        ):
+        if 0 <= number < len(lines) and len(lines[number]) < 2000 and (found := find(position(number))):
             return found
-    at = Position(name, opened + 1, marks[-1].column + 1 if opened != line else column + 1, lines)
+    at = position(opened, column if opened == line else marks[-1].column)
     if not marks or lines[line].startswith("%"):
         return Problem(at, Code.BAD_YAML, "This line cannot be read.", "Remove any `%` header or `\\` from it."), None
     if "flow" in said or "quoted" in said:
@@ -76,9 +74,9 @@ def explain_parse_error(error: Exception, name: str, lines: list[str]) -> tuple[
         fix = "Add a colon after its name; or, if it continues the line above, indent it further."
         return Problem(at, Code.BAD_YAML, "This line has no `name:` of its own.", fix), None
     if "mapping values" in said and ":" not in lines[earlier]:
-        at = Position(name, earlier + 1, len(lines[earlier].rstrip()) + 1, lines)
+        at = position(earlier, len(lines[earlier].rstrip()))
         return Problem(at, Code.BAD_YAML, "A colon seems to be missing here.", "Add one after the name."), None
-    at = Position(name, line + 1, len(lines[line]) - len(lines[line].lstrip()) + 1, lines)
+    at = position(line, len(lines[line]) - len(lines[line].lstrip()))
     fix = "Lines that belong together start in the same column, either all with `- ` or all without."
     return Problem(at, Code.BAD_INDENT, "This line does not line up with those above it.", fix), None
 
@@ -88,7 +86,7 @@ def _find_missing_space(at: Position) -> tuple[Problem, str] | None:
     if not (match := re.match(_NO_SPACE, line)):
         return None
     mended = f"{match[1]}: {line[match.end() :]}"
-    at = Position(at.file, at.line, match.end(), at.lines)
+    at = at.with_column(match.end())
     return Problem(at, Code.BAD_YAML, "A colon needs a space after it.", f"Write `{mended.strip()}`."), mended
 
 
@@ -111,7 +109,7 @@ def _find_bad_flow_item(at: Position, column: int) -> tuple[Problem, str] | None
         else:
             continue
         mended = line[:start] + in_quotes(text) + line[start + len(text) :]
-        at = Position(at.file, at.line, start + 1, at.lines)
+        at = at.with_column(start + 1)
         return Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {in_quotes(text)}"), mended
     return None
 
@@ -168,5 +166,5 @@ def _find_unquoted_text(at: Position) -> tuple[Problem, str] | None:
         else:
             return None
     mended = line[:start] + in_quotes(line[start:end]) + line[end:]
-    at = Position(at.file, at.line, start + 1, at.lines)
+    at = at.with_column(start + 1)
     return Problem(at, Code.NEEDS_QUOTES, cause, f"Put it in quotes: {mended.strip()}"), mended

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from dungeonrules import limits
@@ -99,25 +100,23 @@ def parse_dice(text: str, at: Position) -> Dice:
     digits = len(size) if size in ("66", "666") else 1
     sides = 6 if digits > 1 else {"%": 100, "00": 100, "f": 3}.get(size) or int(size)
     explodes = bool(bang or late_bang)
+    fudge = size == "f"
     _check_count(count, at)
     if sides > limits.SIDES:
         raise pack_error(at, Code.LIMIT, f"A die may have at most {limits.SIDES:,} sides.", "Use a smaller die.")
     if sides == 0:
-        raise pack_error(at, Code.BAD_DICE, f"`{text}` has no sides.", "A die needs at least one: try `1d6`.")
-    if explodes and (sides == 1 or digits > 1 or size == "f"):
+        raise _dice_error(text, at, "has no sides", "A die needs at least one: try `1d6`.")
+    if explodes and (sides == 1 or digits > 1 or fudge):
         cause = "would explode for ever" if sides == 1 else "has no single highest face to explode on"
-        raise pack_error(at, Code.BAD_DICE, f"`{text}` {cause}.", "Remove the `!`.")
+        raise _dice_error(text, at, cause, "Remove the `!`.")
     dropped = 0
     if selector:
         number = int(selected or 1)
         if number > count:
             verb = "keeps" if selector[0] == "k" else "drops"
-            raise pack_error(
-                at, Code.BAD_DICE, f"`{text}` {verb} {number} of only {count}.", "Roll more dice than that."
-            )
+            raise _dice_error(text, at, f"{verb} {number} of only {count}", "Roll more dice than that.")
         dropped = count - number if selector[0] == "k" else number
     keep: Literal["highest", "lowest"] = "lowest" if selector in ("kl", "dh") else "highest"
-    fudge = size == "f"
     is_plain = not (explodes or fudge or digits > 1)
     dice = Dice(text, count, sides, digits, fudge, explodes, keep, dropped, is_plain)
     if reroll:
@@ -131,7 +130,11 @@ def _notation_error(text: str, at: Position) -> PackError:
         fix = "Count successes with `6d10cs>=8`, with no spaces; or `count(faces(6d10) where it >= target)`."
     elif re.search(r"(?i)\dr", text):
         fix = "Reroll once with `2d6ro1`, or until it stands with `2d6rr<3`; keep or drop after that: `4d6ro1kh3`."
-    return pack_error(at, Code.BAD_DICE, f"`{text}` is not a roll that I know.", fix)
+    return _dice_error(text, at, "is not a roll that I know", fix)
+
+
+def _dice_error(text: str, at: Position, cause: str, fix: str) -> PackError:
+    return pack_error(at, Code.BAD_DICE, f"`{text}` {cause}.", fix)
 
 
 def _parse_face_test(text: str) -> FaceTest:
@@ -140,9 +143,7 @@ def _parse_face_test(text: str) -> FaceTest:
 
 
 def _with_reroll(dice: Dice, how: str, again: FaceTest, at: Position) -> Dice:
-    def error(cause: str, fix: str) -> PackError:
-        return pack_error(at, Code.BAD_DICE, f"`{dice.text}` {cause}.", fix)
-
+    error = partial(_dice_error, dice.text, at)
     if how == "r":
         once, until = (re.sub("[rR]", spelling, dice.text) for spelling in ("ro", "rr"))
         fix = f"Write `{once}` to reroll once, or `{until}` to reroll until it is something else."
@@ -164,5 +165,5 @@ def _with_success_count(dice: Dice, success: FaceTest, at: Position) -> Dice:
     if dice.explodes or dice.dropped or dice.digits > 1:
         pool = re.split("(?i)cs", dice.text)[0]
         fix = f"Write `count(faces({pool}) where it {success.sign} {success.number})`, where each die counts once."
-        raise pack_error(at, Code.BAD_DICE, f"`{dice.text}` counts dice that explode, are dropped or are digits.", fix)
+        raise _dice_error(dice.text, at, "counts dice that explode, are dropped or are digits", fix)
     return replace(dice, is_plain=False, success=success)

@@ -151,31 +151,28 @@ class FormulaCall(Expression):
 
 
 @record
-class TableRoll(Expression):
-    """A table's name, used as a value."""
+class TableUse(Expression):
+    """A value from a table."""
 
     _: KW_ONLY
     table: Table
 
-    def cost(self) -> int:
-        return costs.TABLE_ROLL
-
     def callee(self) -> Definition:
         return self.table
+
+
+class TableRoll(TableUse):
+    """A table's name, used as a value."""
+
+    def cost(self) -> int:
+        return costs.TABLE_ROLL
 
     def own_traits(self) -> Sequence[Trait]:
         return _ROLLS
 
 
-@record
-class TableLookup(Expression):
+class TableLookup(TableUse):
     """`modifier(12)`. Parts: the number."""
-
-    _: KW_ONLY
-    table: Table
-
-    def callee(self) -> Definition:
-        return self.table
 
     def uses(self) -> Sequence[Definition]:
         return (self.table,)

@@ -1,7 +1,5 @@
 """Exact numbers, kept within the limit on their size; and ranges of them, as in `1-4`, `91-00` or `10+`."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -87,9 +85,8 @@ def parse_ranges(text: str, at: Position, double_zero: int = 100) -> tuple[Span,
     """
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
     if re.search(r"\d,0\d\d", plain):
-        raise pack_error(
-            at, Code.BAD_RANGE, f"`{text}` could be one number or two.", "Write thousands without a comma."
-        )
+        fix = "Write thousands without a comma."
+        raise pack_error(at, Code.BAD_RANGE, f"`{text}` could be one number or two.", fix)
     parts = re.split(r",(?: or )?| or (?=[-+]?\d)", plain)
     return tuple(_parse_span(part.strip(), text, at, double_zero) for part in parts)
 

@@ -259,9 +259,9 @@ class Family(Kind):
 
 def place_of(thing: Thing | None) -> Place | None:
     """Return the thing if it is a place, or else the place that it is in, however deep."""
-    while thing and not isinstance(thing, Place):
+    while thing is not None and not isinstance(thing, Place):
         thing = thing.holder
-    return thing if isinstance(thing, Place) else None
+    return thing
 
 
 def bonus_group(stat: str) -> str:
@@ -307,7 +307,7 @@ def new_kind(name: str, at: Position = NOWHERE) -> Kind:
 def new_entry(id: str, kind: Kind, at: Position = NOWHERE) -> Entry:
     entry = Entry(id, kind, at)
     entry.fields = _DEFAULTS | {"name": constant_formula(humanise(id))}
-    entry.constants = {name: default for name, (_, default, _) in COMMON_FIELDS.items() if name != "name"}
+    entry.constants = {name: each.constant for name, each in _DEFAULTS.items() if name != "name"}
     return entry
 
 

@@ -96,9 +96,7 @@ def join_types(types: Iterable[Type]) -> Type:
 
 
 def _join_distinct(distinct: set[Type]) -> Type:
-    if len(distinct) == 1:
-        return distinct.pop()
-    if distinct != {NONE} and all(each.name in _MAY_BE_NONE for each in distinct - {NONE}):
+    if len(distinct) > 1 and all(each.name in _MAY_BE_NONE for each in distinct - {NONE}):
         distinct.discard(NONE)
     if len(distinct) == 1:
         return distinct.pop()

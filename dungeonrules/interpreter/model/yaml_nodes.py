@@ -72,16 +72,16 @@ class YamlNode:
         """Return where a character of the text is in the file, allowing for quotes and folded lines."""
         start = self.at
         if start.source_line.startswith(self.text[: offset + 1], start.column - 1):
-            return Position(start.file, start.line, start.column + offset, start.lines)
+            return start.with_column(start.column + offset)
         before = self.text[:offset]
-        if start.source_line.startswith("|", start.column - 1):  # its lines are kept, less their indent
+        if start.rest_of_line.startswith("|"):  # its lines are kept, less their indent
             line, own = start.line + 1 + before.count("\n"), before.rpartition("\n")[2]
             text = own + self.text[offset:].partition("\n")[0]
             indent = len(Position("", line, 1, start.lines).source_line.rstrip()) - len(text.rstrip())
             return Position(start.file, line, max(indent, 0) + len(own) + 1, start.lines)
         if offset > _MAX_SCANNED:
             return start
-        folded = start.source_line.startswith(">", start.column - 1)
+        folded = start.rest_of_line.startswith(">")
         line, column = (start.line + 1, 0) if folded else (start.line, start.column - 1 + self.quoted)
         for character in "".join(self.text[: offset + 1].split()):
             while line <= len(start.lines) and not (found := start.lines[line - 1].find(character, column) + 1):

@@ -57,11 +57,8 @@ def _rolled_once(repeat: Expression, item: Expression, times: Expression) -> Pro
 
 def _mixes_values(blank: Expression) -> bool:
     """Return whether a blank in some text is an `or` with no flag on either side."""
-    return (
-        isinstance(blank, Operation)
-        and blank.operator is Operator.OR
-        and FLAG not in (part.type for part in blank.parts)
-    )
+    is_or = isinstance(blank, Operation) and blank.operator is Operator.OR
+    return is_or and FLAG not in (part.type for part in blank.parts)
 
 
 def _or_gives_a_flag(either: Expression) -> Problem:

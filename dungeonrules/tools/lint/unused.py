@@ -67,10 +67,8 @@ def check_unused(pack: Pack) -> Iterator[Problem]:
 def only_for_testing(pack: Pack) -> set[object]:
     """Return the formulas that bots or examples use, and nothing else does."""
     calls, _ = _references(pack)
-    for_tests = {
-        *_TEST_ROOTS,
-        *(each for each in breadth_first(_TEST_ROOTS, calls.__getitem__) if isinstance(each, Formula)),
-    }
+    used = breadth_first(_TEST_ROOTS, calls.__getitem__)
+    for_tests: set[object] = {each for each in used if isinstance(each, Formula | Section)}
     return for_tests.difference(breadth_first([owner for owner in calls if owner not in for_tests], calls.__getitem__))
 
 

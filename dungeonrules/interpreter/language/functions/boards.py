@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 UNREACHABLE = 9999
-_BOARD_SHAPES = ("grid", "hex")  # the shapes
+_BOARD_SHAPES = ("grid", "hex")
 
 
 def current_board(runtime: Context, at: Position) -> "BoardGeometry | None":

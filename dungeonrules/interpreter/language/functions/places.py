@@ -26,12 +26,6 @@ from dungeonrules.problems import Code, Position, pack_error
 _HEX_DIRECTIONS = ("northeast", "east", "southeast", "southwest", "west", "northwest")
 
 
-def _neighbour(place: Thing | None, direction: str) -> Thing | None:
-    """Return the place through an exit, unless a wall is in the way."""
-    exit = place.exit_by_direction.get(DIRECTIONS[direction]) if place else None
-    return exit.beyond if exit and not exit.barrier else None
-
-
 def _open_neighbours(place: Thing) -> Sequence[Thing]:
     return place.open_neighbours or [beyond for _, beyond, wall in place.exits if not (wall and wall.holder)]
 
@@ -104,8 +98,10 @@ def line(
 
 
 def _walk(place: Thing | None, directions: list[str]) -> Thing | None:
+    """Return the place at the end of these exits, unless a wall is in the way."""
     for direction in directions:
-        place = _neighbour(place, direction)
+        exit = place.exit_by_direction.get(DIRECTIONS[direction]) if place else None
+        place = exit.beyond if exit and not exit.barrier else None
     return place
 
 
@@ -116,16 +112,13 @@ def _compass_steps(heading: Any, length: Number) -> Iterator[list[str]]:
         return
     east, north = math.sin(math.radians(heading % 360)), math.cos(math.radians(heading % 360))
     longer = max(abs(east), abs(north))
-    axes = (
-        ("east" if east > 0 else "west", abs(east) / longer),
-        ("north" if north > 0 else "south", abs(north) / longer),
-    )
+    rates = {"east" if east > 0 else "west": abs(east) / longer, "north" if north > 0 else "south": abs(north) / longer}
 
     def cells(distance: float) -> int:
         return math.floor(round(distance, 9) + 0.5)  # rounded first, so that every machine agrees
 
     for step in range(cells(length * longer)):
-        yield [direction for direction, rate in axes if cells((step + 1) * rate) > cells(step * rate)]
+        yield [direction for direction, rate in rates.items() if cells((step + 1) * rate) > cells(step * rate)]
 
 
 @function(
@@ -163,11 +156,11 @@ def distance(
 @function("exits(place)", THING, gives=list_of(DIRECTION), wording="the open exits of {}")
 def exits(place: Thing | None) -> tuple[Thing, ...]:
     """The directions in which it has an exit with no wall."""
-    if place and place.open_neighbours:
+    if not place:
+        return ()
+    if place.open_neighbours:
         return tuple(place.exit_by_direction)
-    return (
-        tuple([direction for direction, exit in place.exit_by_direction.items() if not exit.barrier]) if place else ()
-    )
+    return tuple([direction for direction, exit in place.exit_by_direction.items() if not exit.barrier])
 
 
 def _search_from(runtime: Context, at: Position, start: Thing | None, through: Through) -> dict[Thing, Thing]:

@@ -37,7 +37,7 @@ def function(
 
     `usage` gives its name, as in `line(place, heading, length?)`. `takes` are the types of its values. `gives` is the
     type of its result, or a function from their types to that. `wording` is for the rulebook. Set `rolls` if it uses
-    chance, and `peeks` if it would give away a secret game. If it needs the game, its parameters start with
+    chance, and `reveals_map` if it would give away a secret game. If it needs the game, its parameters start with
     `runtime: Context, at: Position`.
     """
 

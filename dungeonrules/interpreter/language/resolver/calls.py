@@ -154,9 +154,8 @@ def _call_function(scope: Scope, function: Function, tree: syntax.Call) -> Expre
         condition = ChanceCondition("", tree.at)
         scope.symbols.awaiting_traits.append(condition.define(arguments[0]))
         return ChanceOf(tree.at, tree.source, gives, arguments, function=function, condition=condition)
-    return Call(
-        tree.at, tree.source, gives, arguments, function=function, secret=function.reveals_map and scope.symbols.secret
-    )
+    secret = function.reveals_map and scope.symbols.secret
+    return Call(tree.at, tree.source, gives, arguments, function=function, secret=secret)
 
 
 def _argument(scope: Scope, tree: SyntaxNode, want: Type) -> Expression:

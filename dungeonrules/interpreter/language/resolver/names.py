@@ -60,10 +60,6 @@ def resolve_name(scope: Scope, tree: syntax.Name) -> Expression:
     return _builtin_name(scope, tree) or _report_unknown(scope, tree)
 
 
-def is_known(scope: Scope, word: str) -> bool:
-    return word in _visible_names(scope)
-
-
 def _builtin_name(scope: Scope, tree: syntax.Name) -> Expression | None:
     word, at = tree.name, tree.at
     player = thing_of(*(kind.name for kind in scope.symbols.actors[:1]))
@@ -83,22 +79,23 @@ def _builtin_name(scope: Scope, tree: syntax.Name) -> Expression | None:
 
 def _report_unknown(scope: Scope, tree: syntax.Name) -> Expression:
     symbols, word = scope.symbols, tree.name
+    owners = [kind.name for kind in symbols.kinds.values() if word in kind.stats or word in kind.fields]
     known: Iterable[str] = ()
     if word in symbols.rules:
         how = f"run it with `do: {word}`, or give it a `result:` step"
         if scope.within == "command line":
             how = "`simulate` plays it"
         fix = f"It is a rule, which gives no value; {how}."
-    elif word in FUNCTIONS and not any(word in (*kind.stats, *kind.fields) for kind in symbols.kinds.values()):
+    elif word in FUNCTIONS and not owners:
         fix = f"It is a function: write `{FUNCTIONS[word].usage}`, or in text, `$({word}(…))`."
-    elif owners := [kind.name for kind in symbols.kinds.values() if word in kind.stats or word in kind.fields]:
+    elif owners:
         fix = f"The {owners[0]} have that; say whose you mean, as in `{_likely_owner(scope, word, owners)}.{word}`."
-    elif scope.within == "hook" and closest_match(word, _visible_names(scope)) in (None, word + "s"):
+    elif scope.within == "hook" and closest_match(word, visible_names(scope)) in (None, word + "s"):
         fix = f"A hook sees only {quoted(scope.variables)}. Hook a rule that takes `{word}`."
     else:
         as_text = f"`{{start: {word}, type: text}}`" if scope.within == "stat" else f'`"{word}"`'
         fix = f"Declare it as a stat, setting, formula, table or entry; or, if it is text, write {as_text}."
-        known = _visible_names(scope)
+        known = visible_names(scope)
     return scope.report_unknown("name", word, tree.at, known, fix)
 
 
@@ -114,18 +111,15 @@ def _likely_owner(scope: Scope, word: str, owners: list[str]) -> str:
     return "player" if any(kind.name in owners for kind in scope.symbols.actors[:1]) else "foe"
 
 
-def _visible_names(scope: Scope) -> list[str]:
+def visible_names(scope: Scope) -> list[str]:
     symbols = scope.symbols
-    stats = [stat for kind in scope.actors for stat in kind.stats]
-    declared = [
-        *symbols.settings,
-        *symbols.formulas,
-        *symbols.entries,
-        *symbols.kinds,
-        *symbols.families,
-        *symbols.tables,
-    ]
-    return [*scope.variables, *stats, *declared, *_BUILTIN_NAMES, *DIRECTIONS, *DIRECTION_LISTS]
+    stats = stat_names(scope.actors)
+    declared = [*symbols.settings, *symbols.formulas, *symbols.entries, *symbols.kinds, *symbols.families]
+    return [*scope.variables, *stats, *declared, *symbols.tables, *_BUILTIN_NAMES, *DIRECTIONS, *DIRECTION_LISTS]
+
+
+def stat_names(kinds: Iterable[Kind]) -> list[str]:
+    return [name for kind in kinds for name in kind.stats]
 
 
 def kinds_of(scope: Scope, type: Type) -> list[Kind]:
@@ -137,7 +131,7 @@ def kinds_of(scope: Scope, type: Type) -> list[Kind]:
     return kinds
 
 
-def resolve_owner(scope: Scope, tree: syntax.SyntaxNode, member: str = "") -> Expression:
+def resolve_owner(scope: Scope, tree: SyntaxNode, member: str = "") -> Expression:
     """Resolve what stands before a dot. Reading from it checks it in play, so it needs no cast."""
     owner = scope.resolve(tree)
     if not is_assignable(owner.type, THING):
@@ -166,7 +160,7 @@ def resolve_member(scope: Scope, tree: syntax.Member) -> Expression:
     return scope.report_unknown("stat or field", word, tree.name.at, known, fix)
 
 
-def _read(scope: Scope, tree: syntax.SyntaxNode, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
+def _read(scope: Scope, tree: SyntaxNode, owner: Expression, kinds: list[Kind], name: syntax.Name) -> Expression:
     """Resolve a stat or field of `owner`, which is a thing of one of `kinds`."""
     word = name.name
     stats = tuple(scope.symbols.stats_named(word, kinds))
@@ -180,19 +174,17 @@ def _read(scope: Scope, tree: syntax.SyntaxNode, owner: Expression, kinds: list[
 
 @resolves(syntax.Index)
 def resolve_index(scope: Scope, tree: syntax.Index) -> Expression:
-    return Index(
-        tree.at, tree.source, NUMBER.or_none, (resolve_owner(scope, tree.owner), scope.resolve(tree.stat, STAT))
-    )
+    parts = resolve_owner(scope, tree.owner), scope.resolve(tree.stat, STAT)
+    return Index(tree.at, tree.source, NUMBER.or_none, parts)
 
 
-def resolve_stat_name(scope: Scope, tree: syntax.SyntaxNode) -> Expression:
+def resolve_stat_name(scope: Scope, tree: SyntaxNode) -> Expression:
     """Resolve the name of a stat as a value, as in `skill: strength`."""
     if not isinstance(tree, syntax.Name):
         return scope.resolve(tree, STAT)
     stats = scope.symbols.stats_named(tree.name)
     if not stats:
-        known = [stat for kind in scope.symbols.kinds.values() for stat in kind.stats]
-        return scope.report_unknown("stat", tree.name, tree.at, known)
+        return scope.report_unknown("stat", tree.name, tree.at, stat_names(scope.symbols.kinds.values()))
     for stat in stats:
         if not is_assignable(stat.type, NUMBER):
             scope.report_mismatch(Constant(tree.at, tree.source, stat.type), NUMBER)

@@ -2,7 +2,7 @@
 
 from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
-from dungeonrules.interpreter.language.resolver.names import is_known, resolve_stat_name
+from dungeonrules.interpreter.language.resolver.names import resolve_stat_name, visible_names
 from dungeonrules.interpreter.language.resolver.scope import Scope, resolves
 from dungeonrules.interpreter.model.expressions import (
     ORDERINGS,
@@ -93,7 +93,7 @@ def resolve_binary(scope: Scope, tree: syntax.Binary) -> Expression:
 
 def _is_declared(scope: Scope, word: str) -> bool:
     """Return whether a word after `is` means anything. There, any kind's stat may be named."""
-    return is_known(scope, word) or word in scope.symbols.rules or word in scope.symbols.member_counts
+    return word in visible_names(scope) or word in scope.symbols.rules or word in scope.symbols.member_counts
 
 
 def _arithmetic(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
@@ -120,9 +120,8 @@ def _list_arithmetic(scope: Scope, tree: syntax.Binary, items: Expression) -> Ex
 
 
 def _range(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
-    return _operation(
-        tree, Operator.RANGE, list_of(NUMBER), scope.cast(left, NUMBER), scope.resolve(tree.right, NUMBER)
-    )
+    ends = scope.cast(left, NUMBER), scope.resolve(tree.right, NUMBER)
+    return _operation(tree, Operator.RANGE, list_of(NUMBER), *ends)
 
 
 def _logic(scope: Scope, tree: syntax.Binary, left: Expression) -> Expression:
@@ -190,9 +189,8 @@ def resolve_text(scope: Scope, tree: syntax.Text) -> Expression:
             placeholders.append(scope.resolve_root(part))  # each is a roll of its own, since text has no sum to show
             words.append("")
     constant = NOT_CONSTANT if placeholders else words[0]
-    return Text(
-        tree.at, tree.source, TEXT, tuple(placeholders), words=tuple(words), optional=tree.optional, constant=constant
-    )
+    parts = tuple(placeholders)
+    return Text(tree.at, tree.source, TEXT, parts, words=tuple(words), optional=tree.optional, constant=constant)
 
 
 def resolve_sentence(scope: Scope, node: YamlNode, default: str = "") -> Expression:

@@ -29,7 +29,7 @@ from dungeonrules.interpreter.model.types import ANY, FLAG, THING, Type, has_typ
 from dungeonrules.interpreter.model.yaml_nodes import YamlNode
 from dungeonrules.problems import Code, Position, pack_error, suggest
 
-T = TypeVar("T", bound=SyntaxNode)
+R = TypeVar("R", bound=Callable[..., Expression])
 D = TypeVar("D")
 _RESOLVERS: dict[type[SyntaxNode], Callable[[Scope, Any], Expression]] = {}
 _TYPE_FIXES = {
@@ -46,10 +46,10 @@ _ACCEPTS_NONE = ("flag", "text")  # whatever turns up in place of one of these, 
 Within = Literal["rule", "hook", "stat", "example", "command line"]
 
 
-def resolves(node_class: type[T]) -> Callable[[Callable[[Scope, T], Expression]], Callable[[Scope, T], Expression]]:
+def resolves(node_class: type[SyntaxNode]) -> Callable[[R], R]:
     """Register the function that resolves one class of syntax node."""
 
-    def register(resolver: Callable[[Scope, T], Expression]) -> Callable[[Scope, T], Expression]:
+    def register(resolver: R) -> R:
         _RESOLVERS[node_class] = resolver
         return resolver
 

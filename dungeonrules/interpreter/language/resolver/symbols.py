@@ -19,6 +19,8 @@ class LoadLimitExceeded(Exception):
 class SymbolTable(Declarations):
     """The pack's declarations, the problems found so far, and the work that is still to do."""
 
+    __setattr__ = object.__setattr__  # unlike a pack, it changes; and the check for frozen fields is slow
+
     def __init__(self, **declarations: Any) -> None:
         super().__init__(**declarations)
         self.actors: list[Kind] = []  # the player's kind first; their stats need no `me.`

@@ -1,7 +1,6 @@
 """Verbs that decide what runs next."""
 
 from dataclasses import KW_ONLY
-from typing import ClassVar
 
 from dungeonrules import costs
 from dungeonrules.interpreter.language import syntax
@@ -100,16 +99,24 @@ def do(clause: Clause) -> Step:
     `do: item.use` runs the steps in a thing's field, with that thing as `this`."""
     if clause.value.shape in ("list", "mapping"):
         fix = "Write those steps in its place, each on a line that starts with `- `."
-        raise pack_error(
-            clause.at, Code.WRONG_SHAPE, f"Among steps, `{clause.key.text}:` takes only a rule's name.", fix
-        )
+        message = f"Among steps, `{clause.key.text}:` takes only a rule's name."
+        raise pack_error(clause.at, Code.WRONG_SHAPE, message, fix)
     scope, parser = clause.scope, clause.phrase()
     tree = parser.expression()
     if isinstance(tree, syntax.Name | syntax.Call):
         name = parser.expect_name(clause.usage) if parser.accept("as") else None
         parser.expect_end()
         step = _do_rule(scope, clause.subject, tree)
-        return _name_result(scope, step, name) if name else step
+        if name and step:
+            if step.rule.gives:
+                scope.symbols.ensure_resolved(step.rule)
+            else:
+                message = f"`{step.rule.name}` gives no value."
+                scope.symbols.report(name.at, Code.WRONG_TYPE, message, "Give it a `result:` step.")
+            step.result = scope.declare(name, step.rule.gives or ANY)
+        elif name:
+            scope.declare(name, ANY)
+        return step or NO_STEPS
     parser.expect_end()
     if not isinstance(tree, syntax.Member):
         raise pack_error(tree.at, Code.WRONG_TYPE, f"`{tree.source}` is not a rule.", clause.usage)
@@ -119,11 +126,9 @@ def do(clause: Clause) -> Step:
     return DoField(tree.at, (clause.subject or scope.me(clause.at), field.parts[0]), field=field)
 
 
-def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | syntax.Call) -> Step:
+def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | syntax.Call) -> RuleCall | None:
     symbols = scope.symbols
-    arguments = (
-        tuple(scope.resolve_root(argument) for argument in tree.arguments) if isinstance(tree, syntax.Call) else ()
-    )
+    arguments = tuple(map(scope.resolve_root, tree.arguments)) if isinstance(tree, syntax.Call) else ()
     if tree.name in symbols.rules:
         rule = symbols.rules[tree.name]
         if check_arguments(scope, rule.name, rule.parameters, arguments, tree.at):
@@ -132,33 +137,19 @@ def _do_rule(scope: Scope, subject: Expression | None, tree: syntax.Name | synta
         scope.report_unknown("rule", tree.name, tree.at, (), f"Write `roll: {tree.name}`.")
     else:
         scope.report_unknown("rule", tree.name, tree.at, symbols.rules, "Declare it under `rules`.")
-    return NO_STEPS
-
-
-def _name_result(scope: Scope, step: Step, name: syntax.Name) -> Step:
-    if not isinstance(step, RuleCall):
-        scope.declare(name, ANY)
-        return step
-    if step.rule.gives:
-        scope.symbols.ensure_resolved(step.rule)
-    else:
-        scope.symbols.report(
-            name.at, Code.WRONG_TYPE, f"`{step.rule.name}` gives no value.", "Give it a `result:` step."
-        )
-    step.result = scope.declare(name, step.rule.gives or ANY)
-    return step
+    return None
 
 
 @verb("result: 2d6 <= luck")
 def result(clause: Clause) -> Step:
     """Ends a rule, and gives this value to the step that used the rule's name, as in `if test_luck:`."""
-    value = clause.scope.resolve_root(clause.phrase().final_expression(), heading=clause.scope.roll_heading)
-    if clause.scope.result_types is None:
+    scope = clause.scope
+    value = scope.resolve_root(clause.phrase().final_expression(), heading=scope.roll_heading)
+    if scope.result_types is None:
+        message = "Only a rule, or a hook on one that has a result, can give one."
         fix = "Put these steps under `rules`. To end them with no value, write `stop:`."
-        raise pack_error(
-            clause.at, Code.NOT_A_STEP, "Only a rule, or a hook on one that has a result, can give one.", fix
-        )
-    clause.scope.result_types.append(value.type)
+        raise pack_error(clause.at, Code.NOT_A_STEP, message, fix)
+    scope.result_types.append(value.type)
     return Return(clause.at, value)
 
 
@@ -215,7 +206,7 @@ class TurnTo(Effect):
 
     _: KW_ONLY
     page: Page
-    stops: ClassVar[bool] = True
+    stops = True
 
     def callee(self) -> Definition:
         return self.page.opening

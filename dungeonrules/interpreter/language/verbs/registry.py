@@ -45,9 +45,8 @@ class Clause:
         if self.value.shape == "broken":
             raise PackError()
         if self.value.shape != "text":
-            raise pack_error(
-                self.at, Code.WRONG_SHAPE, f"`{self.key.text}:` needs a phrase on the same line.", self.usage
-            )
+            message = f"`{self.key.text}:` needs a phrase on the same line."
+            raise pack_error(self.at, Code.WRONG_SHAPE, message, self.usage)
         return Parser(self.value)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import KW_ONLY
-from typing import ClassVar
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
@@ -26,7 +25,7 @@ class Assign(Effect):
 
     _: KW_ONLY
     stat: Stat | None  # the one most likely meant, if it is named outright
-    runs_rules: ClassVar[bool] = False
+    runs_rules = False
 
 
 @record
@@ -90,9 +89,8 @@ def let(clause: Clause) -> Step:
 
 def _local_value(scope: Scope, name: str, tree: SyntaxNode) -> Expression:
     """Resolve a value for a local name. A rule has one scope, so a name keeps the type of its first value."""
-    return scope.cast_allowing_none(
-        scope.resolve_root(tree, heading=humanise(name)), _widen(scope.types.get(name, ANY))
-    )
+    value = scope.resolve_root(tree, heading=humanise(name))
+    return scope.cast_allowing_none(value, _widen(scope.types.get(name, ANY)))
 
 
 def _widen(type: Type) -> Type:

@@ -1,7 +1,6 @@
 """Verbs that tell the story, sketch it in the players' notebooks, and end it."""
 
 from dataclasses import KW_ONLY
-from typing import ClassVar
 
 from dungeonrules.interpreter.language.resolver.operators import resolve_sentence
 from dungeonrules.interpreter.language.verbs.registry import Clause, resolve_steps, verb
@@ -29,7 +28,7 @@ class End(Effect):
 
     _: KW_ONLY
     outcome: Outcome
-    stops: ClassVar[bool] = True
+    stops = True
 
 
 @verb("say: $foe is upon you!", "text")

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY
 
 from dungeonrules.interpreter.language import syntax
 from dungeonrules.interpreter.language.parser import Parser
-from dungeonrules.interpreter.language.resolver.names import kinds_of
+from dungeonrules.interpreter.language.resolver.names import kinds_of, stat_names
 from dungeonrules.interpreter.language.resolver.scope import Scope
 from dungeonrules.interpreter.language.verbs.piles import is_pile, move_to_pile
 from dungeonrules.interpreter.language.verbs.registry import Clause, verb
@@ -15,7 +15,7 @@ from dungeonrules.interpreter.model.pack import Blueprint
 from dungeonrules.interpreter.model.steps import Effect, Spawn, Transfer
 from dungeonrules.interpreter.model.things import Entry
 from dungeonrules.interpreter.model.tree import NO_STEPS, Definition, Expression, Step
-from dungeonrules.interpreter.model.types import ANY, THING, Type, join_types, list_of
+from dungeonrules.interpreter.model.types import THING, Type, join_types, list_of
 from dungeonrules.problems import Code, pack_error
 
 
@@ -36,7 +36,7 @@ def _report_misplaced_stat(clause: Clause, count: Expression, name: syntax.Name)
     if any(word in names for names in visible) or (clause.subject and word in symbols.rules):
         return False
     if clause.subject:
-        stats = [stat for kind in kinds_of(scope, clause.subject.type) for stat in kind.stats]
+        stats = stat_names(kinds_of(scope, clause.subject.type))
         scope.report_unknown("stat or thing", word, name.at, [*stats, *symbols.entries])
         return True
     owners = [kind for kind in symbols.kinds.values() if word in kind.stats]
@@ -78,10 +78,8 @@ def _starting_stats(scope: Scope, parser: Parser, type: Type) -> dict[str, Expre
         parser.expect("=")
         stats = scope.symbols.stats_named(name.name, kinds)
         if not stats:
-            scope.report_unknown("stat", name.name, name.at, [stat for kind in kinds for stat in kind.stats])
-        starts[name.name] = scope.resolve_root(
-            parser.expression(), join_types(stat.type for stat in stats) if stats else ANY
-        )
+            scope.report_unknown("stat", name.name, name.at, stat_names(kinds))
+        starts[name.name] = scope.resolve_root(parser.expression(), join_types(stat.type for stat in stats))
     return starts
 
 
