@@ -13,7 +13,7 @@ from dungeonrules.problems import Problem, printable
 from dungeonrules.session import screens
 from dungeonrules.session.controller import Controller
 from dungeonrules.session.menu import MenuView, Row
-from dungeonrules.session.panels import panel_sentences
+from dungeonrules.session.screens import panel_sentences
 from dungeonrules.session.story import Beat
 from dungeonrules.text import format_signed
 

@@ -7,9 +7,8 @@ from dataclasses import replace
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, crop
 from dungeonrules.session.menu import SLANTS, Menu
 from dungeonrules.session.modes import Context, Mode
-from dungeonrules.session.panels import REVERSED, largest_scale
 from dungeonrules.session.saving.playthrough import Playthrough
-from dungeonrules.session.screens import Legend, MapScreen
+from dungeonrules.session.screens import REVERSED, Legend, MapScreen, largest_scale
 from dungeonrules.session.stakes_task import StakesTask
 
 # The arrows, and the number pad's diagonals.

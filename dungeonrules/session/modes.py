@@ -8,7 +8,7 @@ from dungeonrules import limits
 from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.problems import printable
 from dungeonrules.session.menu import Menu
-from dungeonrules.session.screens import ChoiceScreen, ConfirmScreen, Message, NoteScreen, PlayScreen, Screen
+from dungeonrules.session.screens import ConfirmScreen, Message, NoteScreen, PlayScreen, Screen
 from dungeonrules.session.story import Dice
 
 LINE_BREAK = "line break"  # the name of an Enter that is a part of pasted text
@@ -77,56 +77,6 @@ class PageMode(Mode):
 
     def press(self, key: str) -> None:
         self.close()
-
-
-class ChoiceMode(Mode):
-    """Asks a question on a screen to itself. It closes, and then calls `on_pick` with an id, or `on_back`."""
-
-    def __init__(
-        self,
-        context: Context,
-        title: str,
-        about: str,
-        question: Question,
-        on_pick: Callable[[str], None],
-        on_back: Callable[[], None] | None = None,
-    ) -> None:
-        super().__init__(context)
-        self._title, self._about = title, about
-        self._on_pick, self._on_back = on_pick, on_back
-        self._menu = Menu(question, typed=context.is_typed)
-        self._menu.cursor = 0
-
-    def screen(self) -> ChoiceScreen:
-        back = {"Esc": "back"} if self._on_back else {}
-        keys = {"↑ ↓ Enter": "or an option's key", **back, "q": "quit"}
-        return ChoiceScreen(self._title, self._about, self._menu.view(), keys, self.message)
-
-    def press(self, key: str) -> None:
-        if key == "q":
-            self.context.modes.clear()
-        elif row := self._menu.pick(key):
-            self.choose(row.option.id)
-        elif key == "escape" and self._on_back:
-            self.close()
-            self._on_back()
-        elif not self._menu.edit(key):
-            self.message = Message("That key does nothing here.")
-
-    def choose(self, id: str) -> None:
-        if self._menu.row(id):
-            self.close()
-            self._on_pick(id)
-
-    def enter(self, line: str) -> None:
-        if line in QUIT_WORDS:
-            self.press("q")
-        elif line == "back" and self._on_back:
-            self.press("escape")
-        elif row := self._menu.find(line):
-            self.choose(row.option.id)
-        else:
-            self.message = Message(f"Type one of the keys above{', back' if self._on_back else ''} or quit.")
 
 
 class ConfirmMode(Mode):

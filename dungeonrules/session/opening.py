@@ -9,14 +9,20 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import summarise_pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError
-from dungeonrules.session.commands import RECOMMENDED, rules_in_brief
+from dungeonrules.session.content import RECOMMENDED, rules_in_brief
 from dungeonrules.session.ending import leaderboard
-from dungeonrules.session.modes import ChoiceMode, Context, PageMode
+from dungeonrules.session.menu import Menu
+from dungeonrules.session.modes import QUIT_WORDS, Context, Mode, PageMode
 from dungeonrules.session.saving import scores
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.saving.saves import Slot, describe_save, newest_first, with_variants
 from dungeonrules.session.saving.store import Store
-from dungeonrules.session.screens import ScoresScreen, TextScreen
+from dungeonrules.session.screens import (
+    ChoiceScreen,
+    Message,
+    ScoresScreen,
+    TextScreen,
+)
 from dungeonrules.session.session import Session
 from dungeonrules.text import capitalise, count_of
 
@@ -130,3 +136,53 @@ def _title(name: str) -> str:
 
 def _recommended_first(options: Iterable[Option]) -> list[Option]:
     return sorted(options, key=lambda option: not option.about.startswith(RECOMMENDED))
+
+
+class ChoiceMode(Mode):
+    """Asks a question on a screen to itself. It closes, and then calls `on_pick` with an id, or `on_back`."""
+
+    def __init__(
+        self,
+        context: Context,
+        title: str,
+        about: str,
+        question: Question,
+        on_pick: Callable[[str], None],
+        on_back: Callable[[], None] | None = None,
+    ) -> None:
+        super().__init__(context)
+        self._title, self._about = title, about
+        self._on_pick, self._on_back = on_pick, on_back
+        self._menu = Menu(question, typed=context.is_typed)
+        self._menu.cursor = 0
+
+    def screen(self) -> ChoiceScreen:
+        back = {"Esc": "back"} if self._on_back else {}
+        keys = {"↑ ↓ Enter": "or an option's key", **back, "q": "quit"}
+        return ChoiceScreen(self._title, self._about, self._menu.view(), keys, self.message)
+
+    def press(self, key: str) -> None:
+        if key == "q":
+            self.context.modes.clear()
+        elif row := self._menu.pick(key):
+            self.choose(row.option.id)
+        elif key == "escape" and self._on_back:
+            self.close()
+            self._on_back()
+        elif not self._menu.edit(key):
+            self.message = Message("That key does nothing here.")
+
+    def choose(self, id: str) -> None:
+        if self._menu.row(id):
+            self.close()
+            self._on_pick(id)
+
+    def enter(self, line: str) -> None:
+        if line in QUIT_WORDS:
+            self.press("q")
+        elif line == "back" and self._on_back:
+            self.press("escape")
+        elif row := self._menu.find(line):
+            self.choose(row.option.id)
+        else:
+            self.message = Message(f"Type one of the keys above{', back' if self._on_back else ''} or quit.")

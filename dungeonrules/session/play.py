@@ -8,7 +8,7 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError, Problem
-from dungeonrules.session import commands, content, map_cursor, story
+from dungeonrules.session import content, map_cursor, story
 from dungeonrules.session.menu import TYPED_KEYS, Hotkeys, Menu, MenuView, Row
 from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Context, Mode, NoteMode, PageMode
 from dungeonrules.session.saving.journal import TURN
@@ -159,7 +159,7 @@ class PlayMode(Mode):
         if self._is_explaining:
             return {"Tab": "next", "Enter": "take it", "Esc": "back to the story"}
         keys = {"arrows": "pick on the map", "Enter": "take it"} if self._picks_on_map else {}
-        return keys | {each.key: each.name for each in commands.available_commands(self._session, self._view)}
+        return keys | {each.key: each.name for each in content.available_commands(self._session, self._view)}
 
     def _say(self, text: str) -> None:
         self.message = Message(text)
@@ -178,8 +178,8 @@ class PlayMode(Mode):
         menu = self._menu
         if menu and menu.rows and menu.typed:
             self._press_second_key(menu, key)
-        elif key in commands.WORD_OF_KEY:
-            self._run_command(commands.WORD_OF_KEY[key])
+        elif key in content.WORD_OF_KEY:
+            self._run_command(content.WORD_OF_KEY[key])
         elif menu:
             self._press_in_menu(menu, key)
         else:
@@ -196,7 +196,7 @@ class PlayMode(Mode):
         if self._menu and (row := self._menu.find(line)):
             self._take(row, is_sure=len(line) > 1 and line.lower() != row.key)  # its name was typed in full
             return
-        spelt_out = commands.WORD_OF_KEY[line] if line in TYPED_KEYS else line
+        spelt_out = content.WORD_OF_KEY[line] if line in TYPED_KEYS else line
         word, _, rest = spelt_out.removeprefix("/").partition(" ")
         if not self._run_command(word.lower(), rest.strip()):
             self._answer(line)
@@ -298,9 +298,9 @@ class PlayMode(Mode):
         session, game, context = self._session, self._session.game, self.context
         match word:
             case "help" if self._is_typed:
-                self._show(commands.help_with_words(session, self._view))
+                self._show(content.help_with_words(session, self._view))
             case "help":
-                self._show(commands.help_with_keys(session, self._view, self._menu))
+                self._show(content.help_with_keys(session, self._view, self._menu))
             case "why":
                 self._show(WhyScreen("Why did that happen?", story.why(session.journal.events)))
             case "journal":
@@ -388,7 +388,7 @@ class PlayMode(Mode):
 
     def _show_hint(self) -> None:
         """Say what `auto` would pick, and move the cursor there so that Enter takes it."""
-        hint = commands.ask_for_hint(self._session)
+        hint = content.ask_for_hint(self._session)
         if hint.needs_practice and not self._is_typed:  # the command that it gives may not fit on a line
             self._show(TextScreen("Hints", [hint.text]))
             return

@@ -4,7 +4,7 @@ from replays import released
 from support.screen_driver import pressing
 from support.sessions import start
 
-from dungeonrules.console.fullscreen.camera import Camera, focused_part
+from dungeonrules.console.panels import Camera, focused_part
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, measured_glyphs
 from dungeonrules.session.map_cursor import marked
 

@@ -1,15 +1,136 @@
-"""The full screen's loop: draw the controller's screen, read a key, and pass it on unless it only scrolls."""
+"""The full screen's loop: take over the terminal, draw the controller's screen, read a key, and pass it on."""
 
 import gc
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from dungeonrules.console.fullscreen.keyboard import Keyboard, take_over_terminal
+from rich.console import Console
+from rich.segment import Segment
+
 from dungeonrules.console.fullscreen.notebook import NotebookPainter
 from dungeonrules.console.fullscreen.pages import MapPainter, Pager, draw_choice
 from dungeonrules.console.fullscreen.play_screen import PlayPainter
-from dungeonrules.console.lines import Lines, terminal
+from dungeonrules.console.lines import Lines, fit, padded, terminal
+from dungeonrules.console.streams import keeping_columns
 from dungeonrules.session import screens
-from dungeonrules.session.commands import PASSIVE_KEYS
+from dungeonrules.session.content import PASSIVE_KEYS
 from dungeonrules.session.controller import Controller
+from dungeonrules.session.modes import LINE_BREAK
+from dungeonrules.session.stakes_task import Progress
+
+if TYPE_CHECKING:
+    from dungeonrules.console.fullscreen.keys import KeyReader
+
+
+Work = Callable[[], Progress]  # does a moment's worth
+_SETTLING = 0.02  # seconds in which the terminal has the processor, to show a new screen
+_PASTE_GAP = 0.03  # seconds: keys that come closer together than this were not typed
+
+
+class Keyboard:
+    """Shows screens and reads keys. prompt_toolkit is slow to import, so that waits until the first screen is up."""
+
+    def __init__(self, console: Console, cleanup: ExitStack) -> None:
+        self.console = console
+        self._cleanup = cleanup
+        self._keys: deque[str] = deque()
+        self._work: Work | None = None
+        self._has_news = False
+        self._quiet_until = 0.0
+
+    def ask(self, draw: Callable[[int, int], Lines], work: Work | None = None) -> str:
+        """Show a screen until a key is pressed: again whenever the terminal changes size, and when `work` has news."""
+        self._work = work
+        while True:
+            width, height = self.console.size
+            lines = [fit(line, width) for line in padded(draw(width, height), height)]
+            rendered: list[list[Segment]] = [list(line.render(self.console)) for line in lines]
+            self.console.update_screen_lines(rendered)
+            self._has_news = False
+            self._quiet_until = time.monotonic() + _SETTLING
+            if (key := self._next_key((width, height))) != "redraw":
+                return key
+
+    def ask_for_text(self, draw: Callable[[int, int], Lines]) -> str:
+        """Do as `ask` does, for text that may be pasted: an Enter with more keys hard behind it is a `LINE_BREAK`."""
+        key = self._pop_key() if self._keys else self.ask(draw)  # a long paste is drawn only now and then
+        if key == "enter" and not self._keys:
+            deadline = time.monotonic() + _PASTE_GAP
+            self._keys += self._reader.read(lambda: time.monotonic() < deadline)
+        return LINE_BREAK if key == "enter" and self._keys else key
+
+    def _next_key(self, drawn: tuple[int, int]) -> str:
+        while not self._keys:
+            if self.console.size != drawn:
+                return "redraw"
+            self._keys += self._reader.read(self._work_a_moment if self._work else None)
+            if self._has_news and not self._keys:
+                return "redraw"
+        return self._pop_key()
+
+    def _pop_key(self) -> str:
+        from dungeonrules.console.fullscreen.keys import INTERRUPT
+
+        if (key := self._keys.popleft()) == INTERRUPT:
+            raise KeyboardInterrupt
+        return key
+
+    def _work_a_moment(self) -> bool:
+        """Return whether to go on working, as against drawing the news."""
+        if time.monotonic() < self._quiet_until:
+            time.sleep(_SETTLING / 10)
+        elif self._work and (progress := self._work()) is not Progress.BUSY:
+            self._has_news = True
+            if progress is Progress.DONE:
+                self._work = None
+        return not self._has_news
+
+    @cached_property
+    def _reader(self) -> "KeyReader":
+        from prompt_toolkit.input import create_input
+
+        from dungeonrules.console.fullscreen.keys import reading_keys
+
+        source = create_input()
+        self._cleanup.enter_context(source.raw_mode())
+        return self._cleanup.enter_context(reading_keys(source))
+
+
+@contextmanager
+def take_over_terminal(console: Console) -> Iterator[Keyboard]:
+    """Give a keyboard, and put the terminal back however the block ends. Being told to stop is the same as Ctrl-C."""
+    with ExitStack() as stack:
+        for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
+            if number := getattr(signal, name, None):
+                stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+        stack.enter_context(_raw_terminal())  # at once, so that a quick key is not echoed over the first screen
+        stack.enter_context(keeping_columns())
+        stack.enter_context(console.screen())
+        yield Keyboard(console, stack)
+
+
+@contextmanager
+def _raw_terminal() -> Iterator[None]:
+    """Turn off the terminal's echo and line editing, without waiting for prompt_toolkit to be imported."""
+    if sys.platform == "win32":  # its console echoes only while a program reads a line
+        yield
+    else:
+        import termios
+        import tty
+
+        usual = termios.tcgetattr(sys.stdin)
+        try:
+            tty.setraw(sys.stdin)
+            yield
+        finally:
+            with suppress(termios.error):  # the terminal may have been closed
+                termios.tcsetattr(sys.stdin, termios.TCSADRAIN, usual)
 
 
 def run_full_screen(controller: Controller) -> None:

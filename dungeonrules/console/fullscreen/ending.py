@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dungeonrules.console.fullscreen.camera import Camera, focused_part
 from dungeonrules.console.fullscreen.layout import MAX_PROSE_WIDTH, key_line, top_line
 from dungeonrules.console.fullscreen.pages import score_lines
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded, words, wrap
-from dungeonrules.console.panels import panel_columns
+from dungeonrules.console.panels import Camera, focused_part, panel_columns
 from dungeonrules.interpreter.maps.picture import Picture
 from dungeonrules.session.ending import Item, largest_items
-from dungeonrules.session.panels import largest_scale, size
-from dungeonrules.session.screens import EndingScreen, ScoreBreakdown
+from dungeonrules.session.screens import EndingScreen, ScoreBreakdown, largest_scale, size
 from dungeonrules.text import format_signed
 
 _BANNERS = {"win": "bold black on green", "loss": "bold white on red", "draw": "bold black on yellow"}

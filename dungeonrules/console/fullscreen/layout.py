@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dungeonrules.console.fullscreen.camera import Camera
 from dungeonrules.console.lines import Lines, beside, fit, padded
-from dungeonrules.console.panels import MIN_PANEL_WIDTH, panel_blocks, within_limit
+from dungeonrules.console.panels import MIN_PANEL_WIDTH, Camera, panel_blocks, within_limit
 from dungeonrules.interpreter.engine.view import PanelView
 from dungeonrules.session.screens import Keys, Outline
 

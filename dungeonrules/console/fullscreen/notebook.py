@@ -6,8 +6,7 @@ from dungeonrules.console.fullscreen.layout import TONES, key_line
 from dungeonrules.console.lines import Lines, beside, fit, heading, padded, paint, words, wrap
 from dungeonrules.console.panels import legend, picture_lines
 from dungeonrules.interpreter.maps.picture import Picture, graphemes
-from dungeonrules.session.panels import size
-from dungeonrules.session.screens import JoinScreen, Keys, NotebookScreen
+from dungeonrules.session.screens import JoinScreen, Keys, NotebookScreen, size
 
 _PANS = {"up": (0, -4), "down": (0, 4), "left": (-8, 0), "right": (8, 0)}  # columns and rows for each press
 _PANS_BESIDE_LIST = {"left": "left", "right": "right", "pageup": "up", "pagedown": "down"}  # up and down pick a page

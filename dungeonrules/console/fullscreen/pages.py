@@ -5,16 +5,15 @@ from functools import partial
 
 from rich.text import Text
 
-from dungeonrules.console.fullscreen.camera import Camera
 from dungeonrules.console.fullscreen.layout import MAX_PROSE_WIDTH, TALL_WINDOW, key_line
 from dungeonrules.console.fullscreen.story import story_lines
 from dungeonrules.console.lines import KEY, Lines, fit, flow, heading, padded, words, wrap
-from dungeonrules.console.panels import description_lines, legend, panel_columns
+from dungeonrules.console.panels import Camera, description_lines, legend, panel_columns
 from dungeonrules.problems import printable
 from dungeonrules.session import screens
 from dungeonrules.session.menu import MenuView
 from dungeonrules.session.modes import Viewport
-from dungeonrules.session.panels import largest_scale, size
+from dungeonrules.session.screens import largest_scale, size
 from dungeonrules.session.story import Dice, WhyLine
 
 Block = Callable[[int], Lines]  # draws a part of a page, given the width

@@ -9,8 +9,7 @@ from dungeonrules.console.fullscreen.menu import explanation_lines, menu_lines
 from dungeonrules.console.fullscreen.story import story_lines
 from dungeonrules.console.lines import KEY, Lines, fit, heading, padded, words, wrap
 from dungeonrules.console.panels import description_lines, legend, legend_rule, panel_strip
-from dungeonrules.session.panels import largest_scale, size
-from dungeonrules.session.screens import ConfirmScreen, Explanation, Legend, NoteScreen, PlayScreen
+from dungeonrules.session.screens import ConfirmScreen, Explanation, Legend, NoteScreen, PlayScreen, largest_scale, size
 from dungeonrules.session.story import Dice
 
 _ALL = 10**9

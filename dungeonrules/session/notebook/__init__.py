@@ -6,11 +6,10 @@ from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.interpreter.maps.board import COMPASS
 from dungeonrules.interpreter.maps.canvas import side_middle
 from dungeonrules.interpreter.maps.picture import Picture
-from dungeonrules.session.notebook.advice import advise
 from dungeonrules.session.notebook.drawing import draw_sheet
 from dungeonrules.session.notebook.pages import Book, Fact, Join, Page
 from dungeonrules.session.notebook.sheets import PageGraph
-from dungeonrules.session.notebook.view import NotebookView
+from dungeonrules.session.notebook.view import NotebookView, advise
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.screens import Advice
 

@@ -19,10 +19,9 @@ from dungeonrules.interpreter.maps.canvas import (
 )
 from dungeonrules.interpreter.maps.picture import BLANK, Glyph, Look, Picture, glyphs
 from dungeonrules.interpreter.model.things import OPPOSITE, Cell
-from dungeonrules.session.notebook.advice import next_goal
 from dungeonrules.session.notebook.pages import CLIMBS
 from dungeonrules.session.notebook.sheets import CLASH, Sheet, minus
-from dungeonrules.session.notebook.view import NotebookView
+from dungeonrules.session.notebook.view import NotebookView, next_goal
 
 _RADIUS = 40  # tiles drawn each way from the focus: more than any maze has
 _MAX_NOTES = 9  # the newest on a sheet are shown, each under one letter

@@ -6,13 +6,12 @@ from dataclasses import replace
 from dungeonrules.interpreter.maps.board import STEPS
 from dungeonrules.session.modes import Context, Mode
 from dungeonrules.session.notebook import Notebook, join_event
-from dungeonrules.session.notebook.advice import describe_match, format_route
 from dungeonrules.session.notebook.commands import Record
 from dungeonrules.session.notebook.drawing import count_untried, draw_sheet, landmarks
 from dungeonrules.session.notebook.matching import LIKELY, PROBABLE, Match, Matcher
 from dungeonrules.session.notebook.pages import Join, Page
 from dungeonrules.session.notebook.sheets import Sheet, minus, plus
-from dungeonrules.session.notebook.view import NotebookView
+from dungeonrules.session.notebook.view import NotebookView, describe_match, format_route
 from dungeonrules.session.screens import JoinScreen, Keys, Line, NotebookScreen, PageRow
 from dungeonrules.text import count_of
 
