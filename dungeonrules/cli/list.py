@@ -11,10 +11,8 @@ from dungeonrules.session.saving.store import FileStore
 @click.option("--all", "everything", is_flag=True, help="Show every finished game too, not just the last five.")
 def command(everything: bool) -> None:
     """Show the games, their variants, and your saves."""
-    print_table(
-        "Games (dungeonrules play NAME --variant VARIANT)",
-        [row for name in bundled.games() for row in _game_rows(name)],
-    )
+    games = [row for name in bundled.games() for row in _game_rows(name)]
+    print_table("Games (dungeonrules play NAME --variant VARIANT)", games)
     store = FileStore()
     found = list(newest_first(store))
     finished = [name for name, _, save in found if save and save["outcome"]]

@@ -81,9 +81,8 @@ def at_most_one(**options: object) -> None:
 def check_front_end_options(plain: bool, as_json: bool, stakes: bool) -> None:
     at_most_one(plain=plain, json=as_json)
     if stakes and not as_json:
-        raise click.UsageError(
-            "--stakes goes with --json. The screen shows them unasked; in plain mode, type `stakes`."
-        )
+        advice = "The screen shows them unasked; in plain mode, type `stakes`."
+        raise click.UsageError(f"--stakes goes with --json. {advice}")
 
 
 def run_front_end(session: Session, events: Sequence[Event], plain: bool, as_json: bool, stakes: bool) -> None:

@@ -26,9 +26,8 @@ def command(
     """Continue a saved game: FILE, a save that `list` names, or else the newest that is unfinished."""
     check_front_end_options(plain, as_json, stakes)
     store = FileStore()
-    session = Session.resume(
-        Slot(store, store.find(file) if file else _newest_unfinished(store)), pack, variants, settings
-    )
+    slot = Slot(store, store.find(file) if file else _newest_unfinished(store))
+    session = Session.resume(slot, pack, variants, settings)
     run_front_end(session, (), plain, as_json, stakes)
 
 

@@ -143,11 +143,8 @@ def description_lines(things: Iterable[Description]) -> Lines:
     return lines
 
 
-def picture_lines(picture: Picture, width: int, height: int, focus: tuple[int, int] | None = None) -> Lines:
-    """Draw the part of a picture that is round a focus."""
-    (columns, rows), (x, y) = size(picture), focus or picture.focus
-    left = max(0, min(x - width // 2, columns - width))
-    top = max(0, min(y - height // 2, rows - height))
+def picture_lines(picture: Picture, width: int, height: int, left: int = 0, top: int = 0) -> Lines:
+    """Draw a part of a picture, from a corner."""
     return [glyph_line(crop(row, left, width)) for row in picture.rows[top : top + height]]
 
 
@@ -164,7 +161,7 @@ def legend(picture: Picture, width: int) -> Lines:
     return flow((_legend_cell(*entry) for entry in picture.legend), width)
 
 
-def legend_rule(entries: Sequence[tuple[Glyph, str]], width: int) -> tuple[Text, Legend]:
+def legend_rule(entries: Iterable[tuple[Glyph, str]], width: int) -> tuple[Text, Legend]:
     """Return a rule with as many entries of a legend on it as fit, and those that are left."""
     rule, left = Text.assemble(("─", "dim")), list(entries)
     while left and rule.cell_len + _legend_cell(*left[0]).cell_len + 2 < width:
@@ -186,14 +183,10 @@ def print_map(title: str, picture: Picture) -> None:
         console.print(line, soft_wrap=True)
 
 
-_MARGIN = 4  # a quarter of the window is kept between the focus and an edge
-
-
 class Camera:
     """A window on a map, which holds still until the focus nears an edge. A map that fits is centred."""
 
-    def __init__(self) -> None:
-        self._corner: tuple[int, int] | None = None  # on the picture's paper
+    _corner: tuple[int, int] | None = None  # on the picture's canvas
 
     def lines(self, picture: Picture, width: int, height: int, usual: int = 0, covered: int = 0) -> Lines:
         """Draw the window. One shorter than `usual` loses the `covered` rows at its top, and then its lower rows."""
@@ -207,23 +200,21 @@ class Camera:
         if height < usual:
             top = max(top + covered, min(rows - height, 0), min(y + 1 + height // 3, rows) - height)
             top = min(top, max(y - height // 3, 0))
-        window = [
-            [BLANK] * -left + crop(row, max(left, 0), width + min(left, 0))
-            for row in picture.rows[max(top, 0) : max(top + height, 0)]
-        ]
-        window = [[BLANK] * width for _ in range(-top)] + [row + [BLANK] * (width - len(row)) for row in window]
-        window += [[BLANK] * width for _ in range(height - len(window))]
+        window = []
+        for at in range(top, top + height):
+            row = [BLANK] * -left + crop(picture.rows[at] if 0 <= at < rows else (), max(left, 0), width + min(left, 0))
+            window.append(row + [BLANK] * (width - len(row)))
         if height > 2 and width > 6:
             for pin, glyph in _landmarks(picture):
                 _point_at(glyph, window, pin.column - left, pin.row - top)
-        return [glyph_line(row) for row in window[:height]]
+        return [glyph_line(row) for row in window]
 
 
 def _start(was: int | None, focus: int, length: int, room: int) -> int:
     """Return where the window starts on one axis: where it was, unless the focus has come near an edge."""
     if length <= room:
         return -((room - length) // 2)
-    margin = room // _MARGIN
+    margin = room // 4
     start = was if was is not None and was + margin <= focus < was + room - margin else focus - room // 2
     return max(0, min(start, length - room))
 

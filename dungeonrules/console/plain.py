@@ -1,7 +1,7 @@
 """Play a line at a time: for a screen reader, a pipe, or a terminal that can do no more."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import click
 
@@ -179,7 +179,7 @@ def _print_things(things: Iterable[Description]) -> None:
         say(f"{thing.name}: {'; '.join(filter(None, (thing.about.removesuffix('.'), thing.facts)))}.")
 
 
-def _print_problems(problems: Sequence[Problem]) -> None:
+def _print_problems(problems: Iterable[Problem]) -> None:
     from dungeonrules.console.diagnostics import print_problems  # a game with no problem does not wait for rich
 
     print_problems(problems, stderr=False)

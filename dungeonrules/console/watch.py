@@ -16,7 +16,7 @@ from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 
 def watch(version: SimulationConfig, seed: int) -> None:
     cheat = ", which sees everything," if version.sees_everything else ""
-    say(f"{credit(version.pack)}. The bot {version.bot}{cheat} plays seed {seed}.")
+    say(f"{credit(version.pack.game)}. The bot {version.bot}{cheat} plays seed {seed}.")
     runtime = bots.new_runtime(version.pack, seed, narrating=True)
     runtime.chooser = version.bot_for(seed)
     try:

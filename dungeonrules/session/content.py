@@ -6,10 +6,10 @@ from math import ceil
 from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.view import View
+from dungeonrules.interpreter.loading.loader import PackSummary
+from dungeonrules.interpreter.model.pack import GameSection, Pack
 from dungeonrules.interpreter.model.pack import Menu as PackMenu
-from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import DIRECTION_KIND
-from dungeonrules.quoting import for_shell
 from dungeonrules.session import story
 from dungeonrules.session.menu import DIAGONALS, Menu, Row
 from dungeonrules.session.saving.journal import TURN
@@ -19,15 +19,16 @@ from dungeonrules.session.screens import (
     Header,
     HelpScreen,
     JournalTurn,
-    Line,
     Outline,
     ReadTurn,
     TextScreen,
 )
-from dungeonrules.session.session import HINTS, Session
+from dungeonrules.session.session import Session
 from dungeonrules.session.stakes_task import Remark, StakesTask
-from dungeonrules.session.story import Beat, Dice
+from dungeonrules.session.story import Beat, Dice, Line
 from dungeonrules.text import count_of
+
+Turn = list[Beat]
 
 _USUAL_ITEMS = 4  # options that an `each` is taken to offer
 
@@ -61,7 +62,7 @@ def header(session: Session, view: View) -> Header:
     progress = f"{count_of(played, 'turn')} played" if played else "First turn"
     return Header(
         title=pack.game.title,
-        credit=credit(pack),
+        credit=credit(pack.game),
         variants=", ".join(variant for variant in pack.origin.variants if variant in pack.variants),
         progress=progress if played >= 0 else "",  # or else the game's start is asking
         to_play=f"{view.player} to play" if game.players > 1 and not game.result else "",
@@ -69,14 +70,12 @@ def header(session: Session, view: View) -> Header:
     )
 
 
-def split_story(
-    session: Session, first_unread: int, dice: Dice, min_beats: int
-) -> tuple[list[ReadTurn], list[list[Beat]]]:
+def split_story(session: Session, first_unread: int, dice: Dice, min_beats: int) -> tuple[list[ReadTurn], list[Turn]]:
     """Return the latest turns that have been read, newest first, and all that have not, oldest first."""
     events = session.journal.events
     start, latest = len(events), session.journal.last(TURN)
     read: list[ReadTurn] = []
-    unread: list[list[Beat]] = []
+    unread: list[Turn] = []
     for turn in story.turns_backwards(events):
         start -= len(turn)
         beats = story.beats(turn, dice, several=session.game.players > 1)
@@ -122,8 +121,8 @@ def stakes_in_words(menu: Menu, stakes: StakesTask, pack: Pack, typed: str) -> l
     if not stakes.stakes:
         return ["There are no stakes to show here." if pack.game.stakes else "This game hides them."]
     if not typed:
-        remarks = [(row, stakes.remarks[row.option.id]) for row in menu.rows if row.why_not is None]
-        said = [(row.label, "; ".join(remark.text for remark in each)) for row, each in remarks]
+        rows = (row for row in menu.rows if row.why_not is None)
+        said = ((row.label, "; ".join(each.text for each in stakes.remarks[row.option.id])) for row in rows)
         return [f"  {label}: {text or 'nothing that sets it apart'}." for label, text in said]
     row = menu.find(typed)
     if row is None or row.why_not is not None:
@@ -190,8 +189,8 @@ def available_commands(session: Session, view: View, typed: bool = False) -> lis
     return [command for command, works in offered.items() if works and (command.word if typed else command.key)]
 
 
-def credit(pack: Pack) -> str:
-    return f"{pack.game.title}, by {pack.game.author}" if pack.game.author else pack.game.title
+def credit(game: GameSection | PackSummary) -> str:
+    return f"{game.title}, by {game.author}" if game.author else game.title
 
 
 def rules_in_brief(game: Playthrough) -> str:
@@ -207,7 +206,7 @@ def help_with_keys(session: Session, view: View, menu: Menu | None) -> HelpScree
     if menu and menu.rows and not directions:
         keys = [("arrows", "pick an option; Enter takes it")]
     keys += [(command.key, command.meaning) for command in available_commands(session, view)[1:]]
-    return HelpScreen(credit(session.game.pack), rules_in_brief(session.game), "Keys", keys)
+    return HelpScreen(credit(session.game.pack.game), rules_in_brief(session.game), "Keys", keys)
 
 
 def help_with_words(session: Session, view: View) -> TextScreen:
@@ -229,30 +228,3 @@ def pack_arguments(pack: Pack) -> list[str]:
     for setting in pack.origin.settings:
         words += ["--set", setting]
     return words
-
-
-class Hint(NamedTuple):
-    text: str
-    option_id: str = ""  # of the option that it names, if any
-    needs_practice: bool = False
-
-
-def ask_for_hint(session: Session) -> Hint:
-    """Ask `auto` what it would do. Only a hint that is given marks the score."""
-    game, question = session.game, session.game.question
-    if question is None or question.kind == "die":
-        return Hint("There is nothing to choose just now.")
-    from dungeonrules.tools.playtest.learning import hints  # numpy is slow to import
-
-    adviser = hints.model_for_hints(game.pack)
-    if adviser is None:
-        command = for_shell("dungeonrules", "simulate", *pack_arguments(game.pack), "--bot", "auto")
-        return Hint(f"auto has not practised these rules. To get hints, run: {command}", needs_practice=True)
-    answer = hints.hint(game, adviser)
-    warning = "" if HINTS in session.marks else " Your score will be marked."
-    session.marks.add(HINTS)
-    session.save()
-    option = next((option for option in question.options if option.id == answer), None)
-    if option is None:
-        return Hint(f"auto would pick: {answer}.{warning}")
-    return Hint(f"auto would pick: {option.label}.{warning}", option.same_as or option.id)

@@ -130,9 +130,8 @@ def break_down_score(session: Session) -> ScoreBreakdown:
                 if items:
                     return ScoreBreakdown([*items, (rest, "Other")])
             case [_, _, *_] as terms:
-                return ScoreBreakdown(
-                    [(sign * game.evaluate(term), _describe_term(game, term)) for sign, term in terms]
-                )
+                items = [(sign * game.evaluate(term), _describe_term(game, term)) for sign, term in terms]
+                return ScoreBreakdown(items)
     from_help = " ".join(re.findall(_SENTENCE_ON_SCORING, game.help()))
     return ScoreBreakdown(rule=from_help or f"Your score is {_in_words(game, formula.tree)}.")
 

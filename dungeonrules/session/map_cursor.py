@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from dungeonrules.interpreter.maps.picture import Glyph, Picture, Pin, crop
 from dungeonrules.session.menu import SLANTS, Menu
-from dungeonrules.session.modes import Context, Mode
+from dungeonrules.session.modes import Mode
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.screens import REVERSED, Legend, MapScreen, largest_scale
 from dungeonrules.session.stakes_task import StakesTask
@@ -17,28 +17,30 @@ HEADINGS |= {"home": (-1, -1), "pageup": (1, -1), "end": (-1, 1), "pagedown": (1
 _WRITING = re.compile(r"\w[\w.]*\w")
 
 
+@dataclass(eq=False)
 class MapMode(Mode):
     """The arrows move the cursor from place to place, and Tab goes round those that have something in them."""
 
-    def __init__(self, context: Context, game: Playthrough, picture: Picture) -> None:
-        super().__init__(context)
-        self._game, self._picture = game, picture
-        self._move_to(_nearest(picture.pins, picture.focus))
+    game: Playthrough
+    picture: Picture
+
+    def __post_init__(self) -> None:
+        self._move_to(_nearest(self.picture.pins, self.picture.focus))
 
     def _move_to(self, pin: Pin | None) -> None:
         self._cell = pin and pin.cell
-        self._things = self._game.describe_pin(pin) if pin else []
+        self._things = self.game.describe_pin(pin) if pin else []
 
     def _cursor(self, picture: Picture) -> Pin | None:
         return next((pin for pin in picture.pins if pin.cell == self._cell), None)
 
     def screen(self) -> MapScreen:
-        picture = for_display(self._picture, lambda scale: marked(scale, {}, self._cursor(scale)))
+        picture = for_display(self.picture, lambda scale: marked(scale, {}, self._cursor(scale)))
         keys = {"arrows": "look about", "Tab": "next thing"} if self._cell else {}
         return MapScreen(picture.title or "Map", picture, self._things, keys | {"Esc": "back"})
 
     def press(self, key: str) -> None:
-        picture = largest_scale(self._picture, *self.context.viewport.map_size)
+        picture = largest_scale(self.picture, *self.context.viewport.map_size)
         pins, cursor = picture.pins, self._cursor(picture)
         if cursor and key == "tab":
             after = pins.index(cursor) + 1
@@ -94,14 +96,16 @@ def next_option(menu: Menu, picture: Picture, key: str) -> int:
 def mark_menu(picture: Picture, menu: Menu | None, stakes: StakesTask) -> Picture:
     """Return the picture for display, with the options' keys on their places, or arrows where each move ends."""
 
+    if menu is None:
+        return for_display(picture)
+
     def mark(scale: Picture) -> Picture:
-        assert menu
         if pins := _option_pins(menu, scale):
             keys = (Glyph(row.key or "·", "bright_cyan", bold=True) for row in menu.rows)
             return marked(scale, dict(zip(pins, keys, strict=True)), pins[menu.cursor or 0])
         return marked(scale, _destinations(menu, scale, stakes))
 
-    return for_display(picture, mark if menu else None)
+    return for_display(picture, mark)
 
 
 def _destinations(menu: Menu, picture: Picture, stakes: StakesTask) -> dict[Pin, Glyph]:

@@ -67,9 +67,11 @@ class MenuView(NamedTuple):
 
 
 class Menu:
-    def __init__(self, question: Question, hotkeys: "Hotkeys | None" = None, typed: bool = False) -> None:
+    def __init__(self, question: Question, hotkeys: "Hotkeys | None" = None, cursor: int | None = None) -> None:
         self.question = question
-        keys = (hotkeys or Hotkeys(typed)).assign(question)
+        self.cursor = cursor  # play starts with none, so that a stray Enter costs no turn
+        hotkeys = hotkeys or Hotkeys()
+        keys = hotkeys.assign(question)
         key_of = {option.id: key for key, option in keys.items()}
         copies = Counter(option.same_as or option.id for option in question.options)
         reasons = {each.option.id: each.why for each in question.unavailable}
@@ -80,13 +82,12 @@ class Menu:
         self.keys = {key: rows[option.id] for key, option in keys.items()}
         directions = _direction_options(question)
         self.compass = [
-            rows[directions[way].id]._replace(key=letters if typed else shown)
+            rows[directions[way].id]._replace(key=letters if hotkeys.is_typed else shown)
             for way, (shown, _, letters) in _DIRECTIONS.items()
             if way in directions
         ]
         self.listed = [row for row in rows.values() if directions.get(row.option.direction) is not row.option]
         self.rows = self.compass + self.listed
-        self.cursor: int | None = None  # there is none at first, so that a stray Enter costs no turn
         self.typed = ""
 
     def view(self, remarks: Remarks | None = None, is_awaiting_stakes: bool = False) -> MenuView:
@@ -177,7 +178,7 @@ class Hotkeys:
     """
 
     def __init__(self, typed: bool = False) -> None:
-        self._typed = typed  # directions are typed as letters, and have no arrow keys
+        self.is_typed = typed  # directions are typed as letters, and have no arrow keys
         self._uses_number_pad = False  # the game has diagonals, so its digits are directions and do not number a list
         self._key_of_id: dict[str, str] = {}  # in any menu so far
         self._pack_keys: set[str] = set()  # those that the pack has asked for
@@ -188,12 +189,12 @@ class Hotkeys:
     def assign(self, question: Question) -> dict[str, Option]:
         """Return the options by key, with those that cannot be taken. With more options than keys, some go without."""
         directions, is_menu = _direction_options(question), question.kind == "menu"
-        self._uses_number_pad |= not self._typed and not DIAGONALS.isdisjoint(directions)
+        self._uses_number_pad |= not self.is_typed and not DIAGONALS.isdisjoint(directions)
         waiting = [option for option in _shown_options(question) if directions.get(option.direction) is not option]
         keys = {key: option for way, option in directions.items() for key in self._direction_keys(way)}
         # A key for a way that is shut should do nothing, rather than something else.
         reserved = {"q"}
-        if directions and self._typed:
+        if directions and self.is_typed:
             reserved |= set("nsew")
         elif directions and self._uses_number_pad:
             reserved |= set(_DIGITS)
@@ -241,7 +242,7 @@ class Hotkeys:
 
     def _direction_keys(self, direction: str) -> list[str]:
         _, pressed, typed = _DIRECTIONS[direction]
-        return [typed] if self._typed else [key for key in pressed if self._uses_number_pad or not key.isdigit()]
+        return [typed] if self.is_typed else [key for key in pressed if self._uses_number_pad or not key.isdigit()]
 
     def _any_keys(self, option: Option) -> Iterator[str]:
         """Yield every key, best first: the label's initials, its other letters, and then the rest."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dungeonrules import limits
 from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.problems import printable
-from dungeonrules.session.menu import Menu
+from dungeonrules.session.menu import Hotkeys, Menu
 from dungeonrules.session.screens import ConfirmScreen, Message, NoteScreen, PlayScreen, Screen
 from dungeonrules.session.story import Dice
 
@@ -35,13 +35,16 @@ class Context:
     dice: Dice = Dice.BRIEF
     shows_stakes: bool = True
 
+    def show(self, screen: Screen) -> None:
+        PageMode(self, screen).open()
 
+
+@dataclass(eq=False)
 class Mode(ABC):
-    """The methods that take commands are those of `Controller`."""
+    """One screen's handling of input. The methods that take commands are those of `Controller`."""
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.message: Message | None = None
+    context: Context
+    message: Message | None = field(default=None, init=False)
 
     def open(self) -> None:
         self.context.modes.append(self)
@@ -65,45 +68,40 @@ class Mode(ABC):
         self.message = None
 
 
+@dataclass(eq=False)
 class PageMode(Mode):
     """Shows one screen until the next command."""
 
-    def __init__(self, context: Context, screen: Screen) -> None:
-        super().__init__(context)
-        self._screen = screen
+    page: Screen
 
     def screen(self) -> Screen:
-        return self._screen
+        return self.page
 
     def press(self, key: str) -> None:
         self.close()
 
 
+@dataclass(eq=False)
 class ConfirmMode(Mode):
     """Asks whether the player is sure. It closes, and then calls `on_yes`, or `on_no` with the key that said no."""
 
-    def __init__(
-        self,
-        context: Context,
-        behind: PlayScreen,
-        question: str,
-        on_yes: Callable[[], None],
-        on_no: Callable[[str], None] | None = None,
-    ) -> None:
-        super().__init__(context)
-        self._behind = behind
-        self._on_yes, self._on_no = on_yes, on_no
-        self._menu = Menu(Question("choice", question, _YES_OR_NO), typed=context.is_typed)
+    behind: PlayScreen
+    question: str
+    on_yes: Callable[[], None]
+    on_no: Callable[[str], None] | None = None
+
+    def __post_init__(self) -> None:
+        self._menu = Menu(Question("choice", self.question, _YES_OR_NO), Hotkeys(self.context.is_typed))
 
     def screen(self) -> ConfirmScreen:
-        return ConfirmScreen(self._behind, self._menu.view(), self.message)
+        return ConfirmScreen(self.behind, self._menu.view(), self.message)
 
     def press(self, key: str) -> None:
         self.close()
         if key in ("y", "Y"):
-            self._on_yes()
-        elif self._on_no:
-            self._on_no(key)
+            self.on_yes()
+        elif self.on_no:
+            self.on_no(key)
 
     def choose(self, id: str) -> None:
         self.press("y" if id == "yes" else "n")
@@ -117,39 +115,38 @@ class ConfirmMode(Mode):
             self.message = Message("Type y or n.")
 
 
+@dataclass(eq=False)
 class NoteMode(Mode):
     """Takes a note, a key at a time or all at once. One that is too long stays open to be shortened."""
 
-    def __init__(self, context: Context, behind: PlayScreen, on_keep: Callable[[str], None]) -> None:
-        super().__init__(context)
-        self._behind = behind
-        self._on_keep = on_keep
-        self._text = ""
+    behind: PlayScreen
+    on_keep: Callable[[str], None]
+    text: str = ""
 
     def _excess(self) -> int:
-        return max(len(self._text.strip()) - limits.NOTE, 0)
+        return max(len(self.text.strip()) - limits.NOTE, 0)
 
     def screen(self) -> NoteScreen:
         title = "Your note: Enter keeps it, Esc drops it"
         if excess := self._excess():
             title = f"Delete {excess:,} to keep it: a note holds {limits.NOTE:,} characters"
-        return NoteScreen(self._behind, title, self._text, excess > 0)
+        return NoteScreen(self.behind, title, self.text, excess > 0)
 
     def press(self, key: str) -> None:
         if key == "escape":
             self.close()
         elif key == "enter":
-            self.enter(self._text)
+            self.enter(self.text)
         elif key == "backspace":
-            self._text = self._text[:-1]
-        elif key in ("tab", "\t") or (key == LINE_BREAK and not self._text.endswith(" ")):
-            self._text += " "
+            self.text = self.text[:-1]
+        elif key in ("tab", "\t") or (key == LINE_BREAK and not self.text.endswith(" ")):
+            self.text += " "
         elif len(key) == 1 and printable(key) == key:
-            self._text += key
+            self.text += key
 
     def enter(self, line: str) -> None:
-        self._text = line
+        self.text = line
         if not self._excess():
             self.close()
             if line.strip():
-                self._on_keep(line)
+                self.on_keep(line)

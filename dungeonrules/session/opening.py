@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from dungeonrules import bundled
@@ -9,10 +10,10 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import summarise_pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError
-from dungeonrules.session.content import RECOMMENDED, rules_in_brief
+from dungeonrules.session.content import RECOMMENDED, credit, rules_in_brief
 from dungeonrules.session.ending import leaderboard
-from dungeonrules.session.menu import Menu
-from dungeonrules.session.modes import QUIT_WORDS, Context, Mode, PageMode
+from dungeonrules.session.menu import Hotkeys, Menu
+from dungeonrules.session.modes import QUIT_WORDS, Context, Mode
 from dungeonrules.session.saving import scores
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.saving.saves import Slot, describe_save, newest_first, with_variants
@@ -29,7 +30,10 @@ from dungeonrules.text import capitalise, count_of
 _ABOUT = "Paper dungeon games. To make your own, see dungeonrules --help."
 _STANDARD, _RULES, _SAVES, _SCORES = "/", "/rules", "/saves", "/scores"  # ids that no game or variant can have
 _CONTINUE_KEYS, _GAME_KEYS = "cde", "123456789"
-_glance = cache(summarise_pack)
+_summary = cache(summarise_pack)
+
+OnPick = Callable[[str], None]  # is given an option's id
+OnBack = Callable[[], None] | None
 
 
 class Opening:
@@ -38,6 +42,12 @@ class Opening:
     def __init__(self, context: Context, store: Store, start_game: Callable[[Session], None]) -> None:
         self._context, self._store, self._start_game = context, store, start_game
 
+    def _ask(
+        self, title: str, about: str, prompt: str, options: list[Option], on_pick: OnPick, on_back: OnBack
+    ) -> None:
+        menu = Menu(Question("choice", prompt, tuple(options)), Hotkeys(self._context.is_typed), cursor=0)
+        ChoiceMode(self._context, title, about, menu, on_pick, on_back).open()
+
     def show_games(self) -> None:
         self._saves = list(newest_first(self._store))
         unfinished = [(name, save) for name, _, save in self._saves if save and not save["outcome"]]
@@ -45,15 +55,12 @@ class Opening:
             Option(name, f"Continue {describe_save(save)}", key=key)
             for key, (name, save) in zip(_CONTINUE_KEYS, unfinished, strict=False)
         ]
-        games = _recommended_first(Option(name, _glance(name).title, _glance(name).about) for name in bundled.games())
-        options += [
-            Option(each.id, each.label, each.about, key=_GAME_KEYS[at : at + 1]) for at, each in enumerate(games)
-        ]
+        games = _recommended_first(Option(name, _summary(name).title, _summary(name).about) for name in bundled.games())
+        options += [replace(game, key=_GAME_KEYS[at : at + 1]) for at, game in enumerate(games)]
         if self._saves:
             options.append(Option(_SAVES, f"All saves ({len(self._saves)})", key="a"))
         options.append(Option(_SCORES, "Scores", key="s"))
-        question = Question("choice", "What will you play?", tuple(options))
-        ChoiceMode(self._context, "dungeonrules", _ABOUT, question, self._pick_game).open()
+        self._ask("dungeonrules", _ABOUT, "What will you play?", options, self._pick_game, None)
 
     def _pick_game(self, id: str) -> None:
         if id in bundled.games():
@@ -71,26 +78,25 @@ class Opening:
         for name, written, save in self._saves:
             label = describe_save(save) if save else f"{self._store.stem(name)}: cannot be read"
             options.append(Option(name, f"{label} ({written})"))
-        about, question = f"They are in {self._store.folder()}.", Question("choice", "Which game?", tuple(options))
-        ChoiceMode(self._context, "Saves", about, question, self._resume, self.show_games).open()
+        about = f"They are in {self._store.folder()}."
+        self._ask("Saves", about, "Which game?", options, self._resume, self.show_games)
 
     def _resume(self, name: str) -> None:
         try:
             session = Session.resume(Slot(self._store, name))
         except PackError as error:
             self.show_games()
-            PageMode(self._context, TextScreen("This game cannot be opened", [str(error)])).open()
+            self._context.show(TextScreen("This game cannot be opened", [str(error)]))
         else:
             self._start_game(session)
 
     def show_variants(self, name: str) -> None:
-        game = _glance(name)
+        game = _summary(name)
         variants = (Option(variant, capitalise(variant), about) for variant, about in game.variants.items())
         options = _recommended_first([Option(_STANDARD, "Standard", "The game by its author's rules."), *variants])
         options += [Option(_RULES, "How to play", key="r"), Option(_SCORES, "Scores", key="s")]
-        question = Question("choice", "Which rules?", tuple(options))
         on_pick = partial(self._pick_variant, name)
-        ChoiceMode(self._context, _title(name), game.about, question, on_pick, self.show_games).open()
+        self._ask(credit(game), game.about, "Which rules?", options, on_pick, self.show_games)
 
     def _pick_variant(self, name: str, id: str) -> None:
         if id == _SCORES:
@@ -98,9 +104,8 @@ class Opening:
             self._open_scores(name)
         elif id == _RULES:
             self.show_variants(name)
-            PageMode(
-                self._context, TextScreen(_title(name), [rules_in_brief(Playthrough(load(name, examples=False)))])
-            ).open()
+            game = Playthrough(load(name, examples=False))
+            self._context.show(TextScreen(credit(_summary(name)), [rules_in_brief(game)]))
         else:
             self._ask_for_players(name, [] if id == _STANDARD else [id])
 
@@ -110,12 +115,12 @@ class Opening:
         def start(players: str) -> None:
             self._start_game(Session.start(pack, Slot.new(self._store, name), players=int(players)))
 
-        counts = tuple(Option(str(count), count_of(count, "player")) for count in pack.game.players)
+        counts = [Option(str(count), count_of(count, "player")) for count in pack.game.players]
         if len(counts) == 1:
             start(counts[0].id)
         else:
-            question, on_back = Question("choice", "How many are playing?", counts), partial(self.show_variants, name)
-            ChoiceMode(self._context, _title(name), _glance(name).about, question, start, on_back).open()
+            game, on_back = _summary(name), partial(self.show_variants, name)
+            self._ask(credit(game), game.about, "How many are playing?", counts, start, on_back)
 
     def _open_scores(self, pack: str | None) -> None:
         """Show the scores of one game, or of all. Only games by the same variants are ranked together."""
@@ -125,64 +130,50 @@ class Opening:
                 groups[score.pack, *score.variants].append(score)
         ranked = [groups[key] for key in sorted(groups)]
         boards = [(with_variants(each[0].title, each[0].variants), leaderboard(each)) for each in ranked]
-        screen = ScoresScreen("Scores", boards) if boards else TextScreen("Scores", [scores.NO_SCORES])
-        PageMode(self._context, screen).open()
-
-
-def _title(name: str) -> str:
-    game = _glance(name)
-    return f"{game.title}, by {game.author}" if game.author else game.title
+        self._context.show(ScoresScreen("Scores", boards) if boards else TextScreen("Scores", [scores.NO_SCORES]))
 
 
 def _recommended_first(options: Iterable[Option]) -> list[Option]:
     return sorted(options, key=lambda option: not option.about.startswith(RECOMMENDED))
 
 
+@dataclass(eq=False)
 class ChoiceMode(Mode):
     """Asks a question on a screen to itself. It closes, and then calls `on_pick` with an id, or `on_back`."""
 
-    def __init__(
-        self,
-        context: Context,
-        title: str,
-        about: str,
-        question: Question,
-        on_pick: Callable[[str], None],
-        on_back: Callable[[], None] | None = None,
-    ) -> None:
-        super().__init__(context)
-        self._title, self._about = title, about
-        self._on_pick, self._on_back = on_pick, on_back
-        self._menu = Menu(question, typed=context.is_typed)
-        self._menu.cursor = 0
+    title: str
+    about: str
+    menu: Menu
+    on_pick: OnPick
+    on_back: OnBack
 
     def screen(self) -> ChoiceScreen:
-        back = {"Esc": "back"} if self._on_back else {}
+        back = {"Esc": "back"} if self.on_back else {}
         keys = {"↑ ↓ Enter": "or an option's key", **back, "q": "quit"}
-        return ChoiceScreen(self._title, self._about, self._menu.view(), keys, self.message)
+        return ChoiceScreen(self.title, self.about, self.menu.view(), keys, self.message)
 
     def press(self, key: str) -> None:
         if key == "q":
             self.context.modes.clear()
-        elif row := self._menu.pick(key):
+        elif row := self.menu.pick(key):
             self.choose(row.option.id)
-        elif key == "escape" and self._on_back:
+        elif key == "escape" and self.on_back:
             self.close()
-            self._on_back()
-        elif not self._menu.edit(key):
+            self.on_back()
+        elif not self.menu.edit(key):
             self.message = Message("That key does nothing here.")
 
     def choose(self, id: str) -> None:
-        if self._menu.row(id):
+        if self.menu.row(id):
             self.close()
-            self._on_pick(id)
+            self.on_pick(id)
 
     def enter(self, line: str) -> None:
         if line in QUIT_WORDS:
             self.press("q")
-        elif line == "back" and self._on_back:
+        elif line == "back" and self.on_back:
             self.press("escape")
-        elif row := self._menu.find(line):
+        elif row := self.menu.find(line):
             self.choose(row.option.id)
         else:
-            self.message = Message(f"Type one of the keys above{', back' if self._on_back else ''} or quit.")
+            self.message = Message(f"Type one of the keys above{', back' if self.on_back else ''} or quit.")

@@ -1,6 +1,7 @@
 """The mode in which a game is played. Keys, clicks and typed lines all come to the same answers and commands here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -8,9 +9,10 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError, Problem
+from dungeonrules.quoting import for_shell
 from dungeonrules.session import content, map_cursor, story
 from dungeonrules.session.menu import TYPED_KEYS, Hotkeys, Menu, MenuView, Row
-from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Context, Mode, NoteMode, PageMode
+from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Mode, NoteMode
 from dungeonrules.session.saving.journal import TURN
 from dungeonrules.session.screens import (
     EndingScreen,
@@ -19,13 +21,12 @@ from dungeonrules.session.screens import (
     Message,
     PlayScreen,
     ProblemScreen,
-    Screen,
     SheetScreen,
     Story,
     TextScreen,
     WhyScreen,
 )
-from dungeonrules.session.session import Session
+from dungeonrules.session.session import HINTS, Session
 from dungeonrules.session.stakes_task import StakesTask
 
 _SUM_UP_KEYS = (" ", "enter", "escape", "down", "pagedown")
@@ -33,42 +34,36 @@ _AGAIN = Option("again", "Another game", key="again")
 _JOURNAL_TURNS = 10  # that the word `journal` shows, unless it is given a number
 
 
+@dataclass(eq=False)
 class PlayMode(Mode):
-    def __init__(
-        self,
-        context: Context,
-        session: Session,
-        start_game: Callable[[Session], None],
-        show_opening: Callable[[], None],
-    ) -> None:
-        super().__init__(context)
-        self._session = session
-        self._start_game, self._show_opening = start_game, show_opening
-        self._is_typed = context.is_typed
-        self._hotkeys = Hotkeys(context.is_typed)
-        self._serial = 0
+    session: Session
+    start_game: Callable[[Session], None]
+    show_opening: Callable[[], None]
 
     def open(self) -> None:
         super().open()
-        self._refresh(self._session.journal.last(TURN))
+        self._is_typed = self.context.is_typed
+        self._hotkeys = Hotkeys(self._is_typed)
+        self._serial = 0
+        self._refresh(self.session.journal.last(TURN))
 
     def _refresh(self, first_unread: int | None = None) -> None:
         """Put the question afresh, as the game now stands. By default, all of the story counts as read."""
-        session, game = self._session, self._session.game
+        session, game = self.session, self.session.game
         self._serial += 1
         self._first_unread = len(session.journal.events) if first_unread is None else first_unread
         self._notices = session.take_notices()
         self._is_explaining = self._is_recap = False
         self._ending: EndingScreen | None = None
         self.stakes = StakesTask(game, self.context.shows_stakes)
-        self._view_problems: tuple[Problem, ...] = ()
+        self._view_problems: Sequence[Problem] = ()
         try:
             self._view = game.view()
         except PackError as error:
             self._view = View({}, game.player, game.seat, game.turn, (), None)
-            self._view_problems = tuple(error.problems)
+            self._view_problems = error.problems
             if not self._is_typed:
-                self._report(self._view_problems)
+                self._report(error.problems)
         self._has_notebook = not self._view.map and session.has_notebook
         self._picture = session.notebook.page(game.seat, 0) if self._has_notebook else self._view.map
         question, self._score = game.question, None
@@ -77,11 +72,10 @@ class PlayMode(Mode):
 
             question = Question("choice", ending.describe_ending(session), (_AGAIN,))
             self._score = ending.break_down_score(session)
-        self._menu = Menu(question, self._hotkeys, self._is_typed) if question else None
-        self._picks_on_map = False
+        self._menu = Menu(question, self._hotkeys) if question else None
         if self._menu and self._picture and not self._is_typed:
             self._menu.cursor = map_cursor.nearest_option(self._menu, self._picture)
-            self._picks_on_map = self._menu.cursor is not None
+        self._picks_on_map = bool(self._menu and self._menu.chosen)
 
     def _show_notices(self) -> None:
         """Follow a command that left the game as it was. Where lines are typed, the question is not put again."""
@@ -91,14 +85,14 @@ class PlayMode(Mode):
     def clear_message(self) -> None:
         super().clear_message()
         if self._is_typed:  # what has been printed stays printed
-            self._first_unread, self._notices = len(self._session.journal.events), []
+            self._first_unread, self._notices = len(self.session.journal.events), []
 
     def recover(self, error: WrongAnswer | PackError) -> None:
         """Tell the player of a command that failed, and so changed nothing."""
         self.context.modes[:] = [self]
         if isinstance(error, PackError):
             self._refresh()
-            self._report(tuple(error.problems))
+            self._report(error.problems)
             return
         text = str(error)
         if self._is_typed:
@@ -113,7 +107,7 @@ class PlayMode(Mode):
         return self._ending or self._play_screen()
 
     def _play_screen(self) -> PlayScreen:
-        session, game, view, menu = self._session, self._session.game, self._view, self._menu
+        session, game, view, menu = self.session, self.session.game, self._view, self._menu
         chosen = menu.chosen if menu and self._is_explaining else None
         things = game.describe_sheet(view) if self.context.viewport.shows_things else []
         return PlayScreen(
@@ -139,12 +133,12 @@ class PlayMode(Mode):
 
     def _menu_view(self, menu: Menu) -> MenuView:
         """Return the menu with its stakes so far. A secret game gives no sign of the work, whose length might tell."""
-        if self._is_typed or (self.stakes.is_pending and self._session.game.pack.game.secret):
+        if self._is_typed or (self.stakes.is_pending and self.session.game.pack.game.secret):
             return menu.view()
         return menu.view(self.stakes.remarks, self.stakes.is_pending)
 
     def _story(self) -> Story:
-        session, dice = self._session, self.context.dice
+        session, dice = self.session, self.context.dice
         several = session.game.players > 1
         if self._is_typed:
             self._notices += session.take_notices()
@@ -159,18 +153,15 @@ class PlayMode(Mode):
         if self._is_explaining:
             return {"Tab": "next", "Enter": "take it", "Esc": "back to the story"}
         keys = {"arrows": "pick on the map", "Enter": "take it"} if self._picks_on_map else {}
-        return keys | {each.key: each.name for each in content.available_commands(self._session, self._view)}
+        return keys | {each.key: each.name for each in content.available_commands(self.session, self._view)}
 
     def _say(self, text: str) -> None:
         self.message = Message(text)
 
-    def _show(self, screen: Screen) -> None:
-        PageMode(self.context, screen).open()
-
-    def _report(self, problems: tuple[Problem, ...]) -> None:
+    def _report(self, problems: Sequence[Problem]) -> None:
         reload = "type reload" if self._is_typed else "press R to reload it"
         advice = f"Nothing is lost: the game is as it was. Mend the YAML, then {reload}."
-        self._show(ProblemScreen("A problem in the tables", problems, advice))
+        self.context.show(ProblemScreen("A problem in the tables", problems, advice))
 
     # Input
 
@@ -224,7 +215,7 @@ class PlayMode(Mode):
         elif key in ("+", "-") and self._has_notebook:
             from dungeonrules.session.notebook.commands import run_key  # most games have no notebook
 
-            self._say(run_key(self._session.notebook, self._view.seat, key, self._session.record))
+            self._say(run_key(self.session.notebook, self._view.seat, key, self.session.record))
             self._refresh()
         elif key != " ":
             self._say("That key does nothing here, at no cost. ? lists the keys.")
@@ -239,16 +230,16 @@ class PlayMode(Mode):
 
     def _press_at_end(self, key: str) -> None:
         """Keep the last turn up until it is dismissed, so that a player who is hammering a key still sees it."""
-        session = self._session
+        session = self.session
         if self._ending is None:
             if key in _SUM_UP_KEYS:
                 from dungeonrules.session.ending import sum_up  # the first question does not wait for it
 
                 self._ending = sum_up(session, self._view)
         elif key in ("A", "T"):
-            self._start_game(session.start_another(session.game.seed if key == "T" else None))
+            self.start_game(session.start_another(session.game.seed if key == "T" else None))
         elif key == "O":
-            self._show_opening()
+            self.show_opening()
         elif key == "escape":
             self._ending = None
 
@@ -258,7 +249,7 @@ class PlayMode(Mode):
         """Answer with an option, once the player has confirmed it if it is risky."""
         option = row.option
         if option is _AGAIN:
-            self._start_game(self._session.start_another())
+            self.start_game(self.session.start_another())
         elif row.why_not is not None:
             self._say(f"{'Not now' if self._is_typed else option.label}: {row.why_not}")
         elif not is_sure and (warning := self._warning(option)):
@@ -269,7 +260,7 @@ class PlayMode(Mode):
 
     def _warning(self, option: Option) -> str:
         """Return what to ask before an option is taken, which is usually nothing."""
-        session, game = self._session, self._session.game
+        session, game = self.session, self.session.game
         if option.gives_up:
             return f"{option.label}: this ends the game. Are you sure?"
         if self.stakes.is_fatal(option.id):
@@ -287,34 +278,34 @@ class PlayMode(Mode):
             self._take(instead)
 
     def _answer(self, typed: str) -> None:
-        first_new = len(self._session.journal.events)
-        self._session.answer_typed(typed)
+        first_new = len(self.session.journal.events)
+        self.session.answer_typed(typed)
         self._refresh(first_new)
 
     # Commands
 
     def _run_command(self, word: str, rest: str = "") -> bool:
         """Carry out a command, and return whether there is one of that name."""
-        session, game, context = self._session, self._session.game, self.context
+        session, game, context = self.session, self.session.game, self.context
         match word:
             case "help" if self._is_typed:
-                self._show(content.help_with_words(session, self._view))
+                context.show(content.help_with_words(session, self._view))
             case "help":
-                self._show(content.help_with_keys(session, self._view, self._menu))
+                context.show(content.help_with_keys(session, self._view, self._menu))
             case "why":
-                self._show(WhyScreen("Why did that happen?", story.why(session.journal.events)))
+                context.show(WhyScreen("Why did that happen?", story.why(session.journal.events)))
             case "journal":
                 self._show_journal(rest)
             case "sheet" | "map" if self._view_problems and self._is_typed:
                 raise PackError(*self._view_problems)
             case "sheet":
-                self._show(SheetScreen("Sheet", self._view.panels, "What these are", game.describe_sheet(self._view)))
+                context.show(SheetScreen("Sheet", self._view.panels, "What these are", game.describe_sheet(self._view)))
             case "map":
                 self._show_map()
             case "notebook" | "join" | "part":
                 from dungeonrules.session.notebook.commands import run_word  # most games have no notebook
 
-                self._show(TextScreen("", run_word(session.notebook, game.seat, word, rest, session.record)))
+                context.show(TextScreen("", run_word(session.notebook, game.seat, word, rest, session.record)))
             case "note" if rest:
                 self._keep_note(rest)
             case "note" if self._is_typed:
@@ -325,7 +316,7 @@ class PlayMode(Mode):
                 context.dice = context.dice.next()
                 self._say(context.dice.value)
             case "stakes" if self._is_typed and self._menu:
-                self._show(TextScreen("", content.stakes_in_words(self._menu, self.stakes, game.pack, rest)))
+                context.show(TextScreen("", content.stakes_in_words(self._menu, self.stakes, game.pack, rest)))
             case "stakes":
                 self._toggle_stakes()
             case "hint":
@@ -337,9 +328,8 @@ class PlayMode(Mode):
             case "back" if session.back_out():
                 self._refresh()
             case "back":
-                self._say(
-                    "It is too late to back out of this." if game.in_action else "There is nothing to back out of."
-                )
+                why = "It is too late to back out of this." if game.in_action else "There is nothing to back out of."
+                self._say(why)
             case "reload":
                 session.reload()
                 self._refresh()
@@ -353,32 +343,32 @@ class PlayMode(Mode):
         return True
 
     def _show_journal(self, count: str) -> None:
-        turns = content.journal_turns(self._session, self.context.dice)
+        turns = content.journal_turns(self.session, self.context.dice)
         if self._is_typed:
             turns = islice(turns, int(count) if count.isdecimal() and len(count) < 9 else _JOURNAL_TURNS)
-        self._show(JournalScreen("Journal", turns, self.context.dice))
+        self.context.show(JournalScreen("Journal", turns, self.context.dice))
 
     def _show_map(self) -> None:
-        session, seat = self._session, self._view.seat
+        session, seat = self.session, self._view.seat
         if self._picture is None:
             self._say("There is no map to show.")
         elif self._has_notebook and self._is_typed:
-            self._show(TextScreen("", [session.notebook.page(seat, 0)]))
+            self.context.show(TextScreen("", [session.notebook.page(seat, 0)]))
         elif self._has_notebook:
             from dungeonrules.session.notebook.modes import OverviewMode  # most games have no notebook
 
             OverviewMode(self.context, session.notebook, seat, session.record, self._refresh).open()
         elif self._is_typed:
-            self._show(map_cursor.whole_map(session.game, self._picture))
+            self.context.show(map_cursor.whole_map(session.game, self._picture))
         else:
             map_cursor.MapMode(self.context, session.game, self._picture).open()
 
     def _keep_note(self, text: str) -> None:
-        self._session.note(text)
+        self.session.note(text)
         self._show_notices()
 
     def _toggle_stakes(self) -> None:
-        game, context = self._session.game, self.context
+        game, context = self.session.game, self.context
         if not game.pack.game.stakes:
             self._say("This game does not show its stakes.")
             return
@@ -387,23 +377,37 @@ class PlayMode(Mode):
         self._say("Stakes are shown." if context.shows_stakes else "Stakes are hidden, and nothing warns of a loss.")
 
     def _show_hint(self) -> None:
-        """Say what `auto` would pick, and move the cursor there so that Enter takes it."""
-        hint = content.ask_for_hint(self._session)
-        if hint.needs_practice and not self._is_typed:  # the command that it gives may not fit on a line
-            self._show(TextScreen("Hints", [hint.text]))
+        """Say what `auto` would pick, and move the cursor there so that Enter takes it. Only that marks the score."""
+        session, game = self.session, self.session.game
+        if game.question is None or game.question.kind == "die":
+            self._say("There is nothing to choose just now.")
             return
-        self._say(hint.text)
-        if self._menu and hint.option_id:
-            self._menu.cursor = [row.option.id for row in self._menu.rows].index(hint.option_id)
+        from dungeonrules.tools.playtest.learning import hints  # numpy is slow to import
+
+        adviser = hints.model_for_hints(game.pack)
+        if adviser is None:
+            command = for_shell("dungeonrules", "simulate", *content.pack_arguments(game.pack), "--bot", "auto")
+            text = f"auto has not practised these rules. To get hints, run: {command}"
+            if self._is_typed:
+                self._say(text)
+            else:  # the command may not fit on a line
+                self.context.show(TextScreen("Hints", [text]))
+            return
+        answer = hints.hint(game, adviser)
+        warning = "" if HINTS in session.marks else " Your score will be marked."
+        session.marks.add(HINTS)
+        session.save()
+        option = next((option for option in game.question.options if option.id == answer), None)
+        self._say(f"auto would pick: {option.label if option else answer}.{warning}")
+        if self._menu and option:
+            self._menu.cursor = [row.option.id for row in self._menu.rows].index(option.same_as or option.id)
 
     def _quit(self) -> None:
-        session, leave = self._session, self.context.modes.clear
-        if self._is_typed:  # a script's `quit` must not meet a question
-            leave()
-            return
-        if session.save_failure:
+        session, leave = self.session, self.context.modes.clear
+        if session.save_failure and not self._is_typed:
             session.save()
-        if session.game.result or not session.game.turn or (session.slot and not session.save_failure):
+        is_safe = session.game.result or not session.game.turn or (session.slot and not session.save_failure)
+        if is_safe or self._is_typed:  # a script's `quit` must not meet a question
             leave()
         else:
             ConfirmMode(self.context, self._play_screen(), "This game is not saved. Quit anyway?", leave).open()

@@ -11,16 +11,11 @@ from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.problems import Problem
 from dungeonrules.session.menu import MenuView
 from dungeonrules.session.stakes_task import Remark
-from dungeonrules.session.story import Beat, Dice, WhyLine, is_drawing
+from dungeonrules.session.story import Beat, Dice, Line, WhyLine, is_drawing
 from dungeonrules.text import format_number
 
 Keys = dict[str, str]  # what each key does, by its label, with the most useful first and the way out last
 Legend = tuple[tuple[Glyph, str], ...]
-
-
-class Line(NamedTuple):
-    text: str
-    tone: str = ""  # strong, faint, caution, danger, agree or disagree
 
 
 class Message(NamedTuple):

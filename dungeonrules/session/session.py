@@ -17,7 +17,7 @@ from dungeonrules.problems import PackError, printable, quoted
 from dungeonrules.quoting import for_shell
 from dungeonrules.session.saving.journal import TURN, Journal
 from dungeonrules.session.saving.playthrough import Playthrough
-from dungeonrules.session.saving.saves import Slot, SlotTaken, damaged_error, save_error
+from dungeonrules.session.saving.saves import Slot, SlotTaken, can_find, damaged_error, save_error
 
 if TYPE_CHECKING:
     from dungeonrules.session.notebook import Notebook
@@ -95,7 +95,7 @@ class Session:
         session = cls(game, journal, slot, save["id"], set(save["marks"]))
         if journal.size != save["journal"]:
             lost = f"{name}.journal is missing or damaged, so some of the story is lost. The game is whole."
-            session.notify(lost + session._back_up() if slot.has_journal() else lost)
+            session.notify(lost + session._back_up() if can_find(slot.store, slot.journal_name) else lost)
         if is_edited and save["outcome"]:
             session.notify("The tables have changed since this game ended.")
         elif is_edited:

@@ -39,8 +39,8 @@ class StakesTask:
     """The stakes of a game's open question, and their words. Call `step` between keys, until it is done."""
 
     def __init__(self, game: Game, is_on: bool) -> None:
-        self.is_on = is_on
-        self.is_pending = is_on and game.pack.game.stakes and bool(game.question and game.question.options)
+        self._options = game.question.options if game.question else ()
+        self.is_pending = is_on and game.pack.game.stakes and bool(self._options)
         self.stakes: dict[str, Stakes] = {}
         self.remarks: dict[str, list[Remark]] = {}
         self._game = game
@@ -65,9 +65,8 @@ class StakesTask:
     def _update_remarks(self) -> None:
         from dungeonrules.session.stakes_text import menu_phrases, phrases_beside
 
-        question = self._game.question
         by_option = menu_phrases(self._game.pack, self.stakes)
-        for option in question.options if question else ():
+        for option in self._options:
             phrases = phrases_beside(option, by_option.get(option.id, ()))
             self.remarks[option.id] = [Remark(each.text, each.is_danger, each.is_chancy) for each in phrases]
 
@@ -89,14 +88,12 @@ class StakesTask:
 
     def is_fatal(self, id: str) -> bool:
         """Return whether an option is certain to lose when another might not. This does not wait for `step`."""
-        question = self._game.question
         if not self.is_pending:
             losing = [each for each, stakes in self.stakes.items() if stakes.is_certain_loss]
             return id in losing and len(losing) < len(self.stakes)
         from dungeonrules.tools.odds.stakes import Lookahead
 
-        options = question.options if question else ()
         with suppress(PackError):
             is_lost = Lookahead(self._game).is_certain_loss
-            return is_lost(id) and not all(is_lost(option.id) for option in options)
+            return is_lost(id) and not all(is_lost(option.id) for option in self._options)
         return False

@@ -30,16 +30,16 @@ class Dice(Enum):
         return levels[(levels.index(self) + 1) % len(levels)]
 
 
-class Outcome(NamedTuple):
+class Line(NamedTuple):
     text: str
-    tone: str  # good or bad for the player; or else empty
+    tone: str = ""  # strong, faint, caution, danger, agree or disagree; or, in the story, good or bad for the player
 
 
 class Beat(NamedTuple):
     kind: str  # answer, problem, end, change, or else what the pack said
     text: str
     tone: str
-    outcomes: Sequence[Outcome]  # changes with no dice of their own
+    outcomes: Sequence[Line]  # changes with no dice of their own
     dice: Sequence[str]  # in the order that they were rolled; none, if dice are hidden
     dice_order: Sequence[int]  # the indexes of its rolls, shown or not, with those that mattered most first
     end: int  # how many of the events it takes to tell it
@@ -78,7 +78,7 @@ def turns_backwards(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
 
 
 def turn_title(turn: Sequence[Event], several: bool) -> str:
-    if not turn or turn[0].kind != TURN:
+    if turn[0].kind != TURN:
         return "The start"
     number = turn[0].data[0]
     return f"Turn {number}: {turn[0].data[1]}" if several else f"Turn {number}"
@@ -103,10 +103,10 @@ def _in_full(event: Event) -> str:
 
 def beats(events: Iterable[Event], dice: Dice = Dice.BRIEF, several: bool = False) -> list[Beat]:
     """Tell some events. With `several` players, each is called by name and none is "you"."""
-    builder = _StoryBuilder(several)
+    builder = _StoryBuilder()
     for count, event in enumerate(events, 1):
         if event.kind == TURN:
-            builder.begin_turn(event)
+            builder.begin_turn(str(event.data[1]) if several else "")
         elif event.text and not event.minor and event.kind != "note":
             builder.add(event)
             if builder.drafts:
@@ -134,14 +134,14 @@ class _Draft:
     text: str
     rolls: list[Event]
     tone: str = ""
-    outcomes: list[Outcome | StatChange | ItemChange] = field(default_factory=list)  # a change may yet be added to
+    outcomes: list[Line | StatChange | ItemChange] = field(default_factory=list)  # a change may yet be added to
     is_about_another: bool = False  # so a bare "−3 Health" after it would not say whose
     idle_rolls: int = 0  # how many of the rolls, at the end, came after it and led to nothing
     end: int = 0
 
     def finish(self, dice: Dice) -> Beat:
         outcomes = [
-            each if isinstance(each, Outcome) else Outcome(each.text()[: limits.EVENT_TEXT], _tone(each))
+            each if isinstance(each, Line) else Line(each.text()[: limits.EVENT_TEXT], _tone(each))
             for each in self.outcomes
         ]
         shown = [] if dice is Dice.NONE else [self._roll_text(roll, dice) for roll in self.rolls]
@@ -185,17 +185,16 @@ class _Draft:
 
 
 class _StoryBuilder:
-    def __init__(self, several: bool) -> None:
+    def __init__(self) -> None:
         self.drafts: list[_Draft] = []
-        self._several = several
         self._player = ""  # the name to use in place of "you"
         self._has_answered = False  # in this turn
         self._rolls: list[Event] = []  # waiting for what they lead to
         self._last_kind = ""  # of the last event of this turn
 
-    def begin_turn(self, event: Event) -> None:
+    def begin_turn(self, player: str) -> None:
         self.place_idle_rolls()
-        self._player = str(event.data[1]) if self._several else ""
+        self._player = player
         self._has_answered, self._last_kind = False, ""
 
     def add(self, event: Event) -> None:
@@ -220,16 +219,20 @@ class _StoryBuilder:
     def place_idle_rolls(self) -> None:
         """Put the rolls that led to nothing beside the last beat."""
         if self._rolls and self._has_room:
-            self.drafts[-1].rolls += self._rolls
-            self.drafts[-1].idle_rolls += len(self._rolls)
+            self._last.rolls += self._rolls
+            self._last.idle_rolls += len(self._rolls)
             self._rolls = []
         elif self._rolls:
             self._begin("change", "")
 
     @property
+    def _last(self) -> _Draft:
+        return self.drafts[-1]
+
+    @property
     def _has_room(self) -> bool:
         """Whether there is a last beat that can take another roll or outcome."""
-        last = self.drafts[-1] if self.drafts else None
+        last = self._last if self.drafts else None
         return bool(last and last.kind != "problem" and len(last.rolls) + len(last.outcomes) < _MAX_ASIDES)
 
     def _begin(self, kind: str, text: str, tone: str = "") -> None:
@@ -238,8 +241,8 @@ class _StoryBuilder:
 
     def _add_answer(self, text: str) -> None:
         """Add an answer. Answers with nothing between them are one beat."""
-        if self._last_kind == "answer" and len(self.drafts[-1].text) < _MAX_CHAIN:
-            self.drafts[-1].text += f" › {text}"
+        if self._last_kind == "answer" and len(self._last.text) < _MAX_CHAIN:
+            self._last.text += f" › {text}"
         else:
             self._begin("answer", f"{self._player}: {text}" if self._player and not self._has_answered else text)
         self._has_answered = True
@@ -248,18 +251,18 @@ class _StoryBuilder:
         was_rolled_for = self._last_kind == "roll" and change.gains and not change.owner
         if was_rolled_for or not self._has_room:
             self._begin("change", "")
-        self.drafts[-1].add_item(change)
+        self._last.add_item(change)
 
     def _add_stat_change(self, change: StatChange) -> None:
-        if change.follows_say and self._last_kind == "say" and _already_says(self.drafts[-1].text, change):
-            self.drafts[-1].tone = _tone(change)
+        if change.follows_say and self._last_kind == "say" and _already_says(self._last.text, change):
+            self._last.tone = _tone(change)
         elif self._rolls or not self._has_room:
             self._begin("change", self._sentence(change), _tone(change))
-        elif change.owner or self.drafts[-1].is_about_another:
-            self.drafts[-1].outcomes.append(Outcome(self._sentence(change), _tone(change)))
+        elif change.owner or self._last.is_about_another:
+            self._last.outcomes.append(Line(self._sentence(change), _tone(change)))
         else:
-            self.drafts[-1].add_stat(change)
-        self.drafts[-1].is_about_another = bool(change.owner)
+            self._last.add_stat(change)
+        self._last.is_about_another = bool(change.owner)
 
     def _sentence(self, change: StatChange) -> str:
         who = change.owner or self._player

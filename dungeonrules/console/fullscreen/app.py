@@ -11,7 +11,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.segment import Segment
 
 from dungeonrules.console.fullscreen.notebook import NotebookPainter
 from dungeonrules.console.fullscreen.pages import MapPainter, Pager, draw_choice
@@ -50,8 +49,7 @@ class Keyboard:
         while True:
             width, height = self.console.size
             lines = [fit(line, width) for line in padded(draw(width, height), height)]
-            rendered: list[list[Segment]] = [list(line.render(self.console)) for line in lines]
-            self.console.update_screen_lines(rendered)
+            self.console.update_screen_lines([list(line.render(self.console)) for line in lines])
             self._has_news = False
             self._quiet_until = time.monotonic() + _SETTLING
             if (key := self._next_key((width, height))) != "redraw":
@@ -102,9 +100,9 @@ class Keyboard:
         return self._cleanup.enter_context(reading_keys(source))
 
 
-@contextmanager
-def take_over_terminal(console: Console) -> Iterator[Keyboard]:
-    """Give a keyboard, and put the terminal back however the block ends. Being told to stop is the same as Ctrl-C."""
+def run_full_screen(controller: Controller) -> None:
+    """Take over the terminal and play, and put it back however that ends. Being told to stop is the same as Ctrl-C."""
+    console = terminal()
     with ExitStack() as stack:
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
             if number := getattr(signal, name, None):
@@ -112,7 +110,7 @@ def take_over_terminal(console: Console) -> Iterator[Keyboard]:
         stack.enter_context(_raw_terminal())  # at once, so that a quick key is not echoed over the first screen
         stack.enter_context(keeping_columns())
         stack.enter_context(console.screen())
-        yield Keyboard(console, stack)
+        FullScreen(controller, Keyboard(console, stack)).run()
 
 
 @contextmanager
@@ -131,11 +129,6 @@ def _raw_terminal() -> Iterator[None]:
         finally:
             with suppress(termios.error):  # the terminal may have been closed
                 termios.tcsetattr(sys.stdin, termios.TCSADRAIN, usual)
-
-
-def run_full_screen(controller: Controller) -> None:
-    with take_over_terminal(terminal()) as keyboard:
-        FullScreen(controller, keyboard).run()
 
 
 class FullScreen:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from math import ceil
-from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
@@ -22,11 +21,6 @@ _CHANCE_WIDTH = 5  # columns, as for "~100%"
 _TRAILING_NUMBER = re.compile(r" [-−+]?\d+$")  # one that has lost its noun
 
 
-class _Shape(NamedTuple):
-    own: int  # how many options have a line to themselves
-    columns: int  # of those that share
-
-
 def menu_lines(menu: MenuView, width: int, wanted_height: int, max_height: int) -> Lines:
     """Draw a menu. It is taller than `wanted_height` only if its labels need that."""
     top = _prompt_lines(menu, width, max(max_height // 2, 1))
@@ -42,7 +36,7 @@ def menu_lines(menu: MenuView, width: int, wanted_height: int, max_height: int) 
     room = max(max_height - len(top), 1)
     for height in range(min(max(wanted_height - len(top), 1), room), room + 1):
         if shape := painter.shape(height):
-            return top + painter.lines(shape)
+            return top + painter.lines(*shape)
     return top + painter.scrolled(room)
 
 
@@ -84,28 +78,31 @@ class _RowPainter:
             full.append(label + words(f"({row.hint}) ", "dim") if row.hint else label)
         return min(flow(full, self._width, gap=1), flow(bare, self._width, gap=1), key=len)
 
-    def shape(self, height: int) -> _Shape | None:
-        """Return a shape that fits the height. A menu's first options get whole lines, since they matter most."""
+    def shape(self, height: int) -> tuple[int, int] | None:
+        """Return how many options get whole lines, and how many columns the rest share, if they can fit the height.
+
+        A menu's first options get whole lines, since they matter most.
+        """
         count = len(self._label_widths)
         if count <= height:
-            return _Shape(count, 1)
+            return count, 1
         favours_first = self._menu.kind == "menu" and not self._menu.compass
         for own in range(height - 1, -1, -1) if favours_first else [0]:
             columns = ceil((count - own) / (height - own))
             if max(*self._label_widths[own:], _MIN_CELL) <= self._cell_width(columns):
-                return _Shape(own, columns)
+                return own, columns
         return None
 
     def _cell_width(self, columns: int) -> int:
         return (self._width + _GAP) // columns - _GAP
 
-    def lines(self, shape: _Shape) -> Lines:
+    def lines(self, own_count: int, column_count: int) -> Lines:
         """Draw the listed options. In the grid, each column has its labels' width and a fair share of the rest."""
-        own, shared = self._menu.listed[: shape.own], self._menu.listed[shape.own :]
-        height = ceil(len(shared) / shape.columns)
+        own, shared = self._menu.listed[:own_count], self._menu.listed[own_count:]
+        height = ceil(len(shared) / column_count)
         columns = [shared[top : top + height] for top in range(0, len(shared), height or 1)]
         needs = [max(self._label(row).cell_len + _hint_width(row) for row in rows) for rows in columns]
-        even_width = self._cell_width(shape.columns)
+        even_width = self._cell_width(column_count)
         widths = [even_width] * len(columns)
         if max(needs, default=0) > even_width:
             spare = self._width - _GAP * (len(columns) - 1)

@@ -30,14 +30,13 @@ class _Pane:
 
     def lines(self, width: int, height: int) -> Lines:
         columns, rows = size(self.picture)
-        self._focus = _clamp_focus(self._focus[0], width, columns), _clamp_focus(self._focus[1], height - 1, rows)
-        drawn = picture_lines(self.picture, width, height - 1, self._focus)
-        return padded([heading(self.picture.title, width), *drawn], height)
-
-
-def _clamp_focus(focus: int, shown: int, whole: int) -> int:
-    """Keep the focus where it moves the picture, so that panning past an edge stores up no presses."""
-    return max(shown // 2, min(focus, whole - shown + shown // 2))
+        (x, y), room = self._focus, height - 1
+        left = max(0, min(x - width // 2, columns - width))
+        top = max(0, min(y - room // 2, rows - room))
+        self._focus = left + width // 2, top + room // 2  # so that panning past an edge stores up no presses
+        return padded(
+            [heading(self.picture.title, width), *picture_lines(self.picture, width, room, left, top)], height
+        )
 
 
 class NotebookPainter:

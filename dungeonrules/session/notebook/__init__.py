@@ -83,7 +83,6 @@ class Notebook:
         if seat not in self._books or direction not in COMPASS:
             return ""
         view = self.view(seat)
-        sheet = view.sheets[0]
-        if sheet.sides.get(side_middle(view.anchor(sheet), direction)) != "wall":
+        if view.own.sides.get(side_middle(view.anchor(view.own), direction)) != "wall":
             return ""
         return f"Your notebook has a wall to the {direction}. Spend a turn on it?"

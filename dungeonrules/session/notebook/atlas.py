@@ -1,8 +1,7 @@
 """All the sheets, what is known of the ways between them, and the shortest routes by those ways."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from dungeonrules.interpreter.maps.board import COMPASS, STEPS, step
@@ -14,6 +13,8 @@ from dungeonrules.session.notebook.sheets import Sheet, depth_inside
 
 Spot = tuple[Sheet, Cell]
 
+WAIT = "wait"
+
 
 class Atlas:
     def __init__(self, sheet_of: Mapping[Page, Sheet], counts: Mapping[Look, int]) -> None:
@@ -21,9 +22,8 @@ class Atlas:
         self.sheets = list(dict.fromkeys(sheet_of.values()))
         self.seen = Counter(look for sheet in self.sheets for look in sheet.tiles.values())
         self.usual = max(self.seen, key=lambda look: (counts.get(look, 0), self.seen[look]), default=None)
-        self.destinations: dict[
-            tuple[Spot, str], Spot
-        ] = {}  # where a tile took the player or, with a way, a move from it
+        # Where a tile took the player or, with a way, where a move from it did.
+        self.destinations: dict[tuple[Spot, str], Spot] = {}
         self.carrying_on_entry: set[Look] = set()  # the sorts of tile that carry off whoever steps on
         self.carrying_on_wait: set[Look] = set()  # those that carry off whoever waits there
         self.drifting: set[Look] = set()  # those that carry a short way, and so lie in runs
@@ -33,6 +33,9 @@ class Atlas:
             if page.departure:
                 self._add_departure(page.departure, self.spot(page, page.start))
         self._floors = {(sheet.stack, sheet.floor): sheet for sheet in self.sheets}
+        self._edges: dict[Page, dict[str, Cell]] = defaultdict(dict)
+        for sheet in self.sheets:
+            self._edges[sheet.stack] |= {way: cell for cell, way in sorted(sheet.edges)}
 
     def _add_departure(self, left: Departure, landing: Spot) -> None:
         if left.is_sure or left.was_entered or left.way:
@@ -57,13 +60,6 @@ class Atlas:
         other = self.floor_beyond(sheet, way)
         return other if other and (cell, way) in sheet.stairs and (cell, OPPOSITE[way]) in other.stairs else None
 
-    @cached_property
-    def _edges(self) -> dict[Page, dict[str, Cell]]:
-        found: dict[Page, dict[str, Cell]] = defaultdict(dict)
-        for sheet in self.sheets:
-            found[sheet.stack] |= {way: cell for cell, way in sorted(sheet.edges)}
-        return found
-
     def edges(self, sheet: Sheet) -> list[tuple[Cell, str]]:
         """Return what is known of the outer wall, which is in the same place on every floor."""
         return [(cell, way) for way, cell in self._edges[sheet.stack].items()]
@@ -85,9 +81,6 @@ class Atlas:
         return [way for way in self.untried(sheet, cell) if way in CLIMBS or step(cell, way) not in sheet.tiles]
 
 
-WAIT = "wait"
-
-
 class Move(NamedTuple):
     spot: Spot
     way: str  # a direction, or WAIT
@@ -102,33 +95,27 @@ class Routes:
     """The shortest known routes from one spot: by steps, stairs and whatever has carried the player before."""
 
     def __init__(self, atlas: Atlas, start: Spot) -> None:
-        self._atlas, self._start = atlas, start
+        self._atlas = atlas
+        self._last_moves: dict[Spot, Move | None] = {start: None}  # that ends the route to each spot, nearest first
+        reached = [start]
+        for spot in reached:
+            for way, end in self._moves(spot):
+                if end and end not in self._last_moves:
+                    self._last_moves[end] = Move(spot, way)
+                    reached.append(end)
 
-    def to(self, is_wanted: Callable[[Spot], object]) -> Route | None:
+    def to(self, is_wanted: Callable[[Sheet, Cell], object]) -> Route | None:
         """Return the route to the nearest wanted spot."""
-        end = spot = next(filter(is_wanted, self._last_moves), None)
+        end = spot = next((spot for spot in self._last_moves if is_wanted(*spot)), None)
         moves: list[Move] = []
         while spot and (move := self._last_moves[spot]):
             moves.append(move)
             spot = move.spot
         return Route(moves[::-1], end) if end else None
 
-    def uncertain_moves(self, spot: Spot) -> list[str]:
-        """Return the moves from a spot that are known to carry the player off, but not where to."""
-        return [way for way, end in self._moves(spot) if end is None]
-
-    @cached_property
-    def _last_moves(self) -> dict[Spot, Move | None]:
-        """The move that ends the route to each reachable spot, nearest first."""
-        found: dict[Spot, Move | None] = {self._start: None}
-        waiting = deque(found)
-        while waiting:
-            spot = waiting.popleft()
-            for way, end in self._moves(spot):
-                if end and end not in found:
-                    found[end] = Move(spot, way)
-                    waiting.append(end)
-        return found
+    def uncertain_moves(self, sheet: Sheet, cell: Cell) -> list[str]:
+        """Return the moves from a cell that are known to carry the player off, but not where to."""
+        return [way for way, end in self._moves((sheet, cell)) if end is None]
 
     def _moves(self, spot: Spot) -> Iterator[tuple[str, Spot | None]]:
         atlas, (sheet, cell) = self._atlas, spot

@@ -45,7 +45,7 @@ def run_word(notebook: Notebook, seat: int, word: str, rest: str, record: Record
         if word == "notebook":
             return _show(view, sheet)
         if word == "part":
-            return [_part(view, sheet or view.sheets[0], record)]
+            return [_part(view, sheet or view.own, record)]
         said = _join(view, sheet, where.strip(), record) if sheet else _take_suggestion(view, record)
         return [f"{said} Type part to take it back.", notebook.page(seat, 0)]
     except _Refusal as refusal:
@@ -57,7 +57,7 @@ def run_key(notebook: Notebook, seat: int, key: str, record: Record) -> str:
     view = notebook.view(seat)
     try:
         if key == "-":
-            return _part(view, view.sheets[0], record)
+            return _part(view, view.own, record)
         return f"{_take_suggestion(view, record)} Press - to part them again."
     except _Refusal as refusal:
         return str(refusal)
@@ -71,7 +71,7 @@ def _find_sheet(view: NotebookView, label: str) -> Sheet:
 
 
 def _show(view: NotebookView, other: Sheet | None) -> Reply:
-    own = view.sheets[0]
+    own = view.own
     if other is None:
         return [*(_summarise(view, sheet) for sheet in view.listed), draw_sheet(view, own)]
     return [draw_sheet(view, own) if other is own else _side_by_side(draw_sheet(view, own), draw_sheet(view, other))]
@@ -88,25 +88,24 @@ def _side_by_side(left: Picture, right: Picture) -> Picture:
     pairs = zip_longest(left.rows, right.rows, fillvalue=())
     rows = tuple((*one, *[BLANK] * (width - len(one)), *other) for one, other in pairs)
     legend = tuple(dict.fromkeys(left.legend + right.legend))
-    return Picture(
-        rows, left.focus, f"Left: {left.title}. Right: {right.title}.", legend, f"{left.words} {right.words}"
-    )
+    title = f"Left: {left.title}. Right: {right.title}."
+    return Picture(rows, left.focus, title, legend, f"{left.words} {right.words}")
 
 
 def _take_suggestion(view: NotebookView, record: Record) -> str:
-    match = view.suggested_match or view.best_match(view.sheets[0], even_if_parted=True)
+    match = view.suggested_match or view.best_match(view.own, even_if_parted=True)
     if match is None:
         raise _Refusal("No page is enough like yours yet.")
     return _record_join(view, match, record)
 
 
 def _record_join(view: NotebookView, match: Match, record: Record) -> str:
-    record(join_event("join", view.seat, view.sheets[0].join_onto(match.onto, match.offset)))
+    record(join_event("join", view.seat, view.own.join_onto(match.onto, match.offset)))
     return f"Joined to {view.name(match.onto)}."
 
 
 def _join(view: NotebookView, onto: Sheet, where: str, record: Record) -> str:
-    own, name = view.sheets[0], view.name(onto)
+    own, name = view.own, view.name(onto)
     if onto is own:
         raise _Refusal(f"You are on {name} already.")
     if onto.stack is own.stack:

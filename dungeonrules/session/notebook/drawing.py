@@ -25,6 +25,7 @@ from dungeonrules.session.notebook.view import NotebookView, next_goal
 
 _RADIUS = 40  # tiles drawn each way from the focus: more than any maze has
 _MAX_NOTES = 9  # the newest on a sheet are shown, each under one letter
+_MAX_UNTRIED_TILES = 3  # that are put in words
 _NOTE_IN_LEGEND = 60  # characters; the journal has all of it
 _OTHER_PLAYER = Glyph("&", "bright_magenta", bold=True)
 _UNTRIED = Glyph("?", "yellow")
@@ -39,7 +40,7 @@ def draw_sheet(
     focus = focus or view.anchor(sheet)
     squares = TileCanvas()
     before = _player_marks(squares, view, sheet)
-    near = [cell for cell in {**sheet.tiles, **before, focus: None} if _chebyshev_distance(cell, focus) <= _RADIUS]
+    near = [cell for cell in {**sheet.tiles, **before, focus: None} if _is_near(cell, focus)]
     notes = view.notes(sheet)[-_MAX_NOTES:]
     letters = {}
     for letter, (cell, text) in zip(ascii_lowercase, notes, strict=False):
@@ -51,10 +52,9 @@ def draw_sheet(
         after = after or _exit_mark(squares, view, sheet, cell, cell in before)
         marks = _fit_marks(before.get(cell, []), tile, after)
         squares.frame(*tile_corners(cell))
-        squares.put(
-            tile_middle(cell),
-            [mark._replace(background=_HIGHLIGHT) for mark in marks] if cell in highlighted else marks,
-        )
+        if cell in highlighted:
+            marks = [mark._replace(background=_HIGHLIGHT) for mark in marks]
+        squares.put(tile_middle(cell), marks)
         for way in COMPASS:
             _draw_side(squares, view, sheet, cell, way)
     if not highlighted:
@@ -64,8 +64,8 @@ def draw_sheet(
     return squares.picture(tile_middle(focus), title, " ".join(sentences))
 
 
-def _chebyshev_distance(one: Cell, other: Cell) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+def _is_near(cell: Cell, focus: Cell) -> bool:
+    return max(map(abs, minus(cell, focus)[:2])) <= _RADIUS
 
 
 def _player_marks(squares: TileCanvas, view: NotebookView, sheet: Sheet) -> dict[Cell, list[Glyph]]:
@@ -135,16 +135,6 @@ def _draw_side(squares: TileCanvas, view: NotebookView, sheet: Sheet, cell: Cell
             squares.put(point, [_SHORT_CUT if step(cell, way) in sheet.tiles else _UNTRIED])
 
 
-_MAX_UNTRIED_TILES = 3  # tiles with sides not yet tried, that are put in words
-
-
-def _bearings(offset: Cell) -> list[str]:
-    """Write an offset as, for example, `2 north` and `1 west`."""
-    east, south, _ = offset
-    parts = [(south, "south" if south > 0 else "north"), (east, "east" if east > 0 else "west")]
-    return [f"{abs(count)} {way}" for count, way in parts if count]
-
-
 def _describe(view: NotebookView, sheet: Sheet, near: list[Cell]) -> list[str]:
     """Describe one tile and its sides; then, counted from there, the landmarks and the nearest untried sides."""
     anchor, positions = view.anchor(sheet), view.positions(sheet)
@@ -154,13 +144,14 @@ def _describe(view: NotebookView, sheet: Sheet, near: list[Cell]) -> list[str]:
         return named + "".join(f", to {view.name(other)}" for other in view.exits(sheet, cell))
 
     def where(cell: Cell) -> str:
-        return " and ".join(_bearings(minus(cell, anchor))) or "there too"
+        east, south, _ = minus(cell, anchor)
+        legs = [(south, "south" if south > 0 else "north"), (east, "east" if east > 0 else "west")]
+        return " and ".join(f"{abs(count)} {way}" for count, way in legs if count) or "there too"
 
     sentences = [f"{'You' if view.seat in positions else 'It began at'}: {name(anchor) or 'unknown'}."]
     for way in COMPASS:
-        known = sheet.sides.get(
-            side_middle(anchor, way), "tried in vain" if (anchor, way) in sheet.tried else "not tried"
-        )
+        blank = "tried in vain" if (anchor, way) in sheet.tried else "not tried"
+        known = sheet.sides.get(side_middle(anchor, way), blank)
         if known == "not tried" and view.atlas.faces_out(sheet, anchor, way):
             known = "outer wall"
         if known in ("open", "gap"):
@@ -173,11 +164,9 @@ def _describe(view: NotebookView, sheet: Sheet, near: list[Cell]) -> list[str]:
     sentences += [f"{name(cell).capitalize()}: {where(cell)}." for cell in others if name(cell) != usual]
     if sheet.clashes:
         sentences.append(f"Places where the pages disagree: {sheet.clashes}.")
-    untried_tiles = []
-    for cell in others:
-        if untried := view.atlas.openings(sheet, cell):
-            untried_tiles.append(f"From {where(cell)}, not tried: {', '.join(untried)}.")
-    return sentences + untried_tiles[:_MAX_UNTRIED_TILES]
+    openings = ((cell, view.atlas.openings(sheet, cell)) for cell in others)
+    untried = [f"From {where(cell)}, not tried: {', '.join(ways)}." for cell, ways in openings if ways]
+    return sentences + untried[:_MAX_UNTRIED_TILES]
 
 
 def landmarks(view: NotebookView, sheet: Sheet) -> list[Look]:

@@ -1,7 +1,8 @@
 """Guessing where one sheet might lie on another, from the sheets alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from math import log2
 from typing import NamedTuple
 
@@ -14,19 +15,19 @@ from dungeonrules.text import count_of, join_words
 # Evidence is the odds on a match, in bits: 0 is evens, and each one more doubles them.
 LIKELY = 2
 PROBABLE = -1
-_MAX_LANDMARKS = 2  # landmarks in a verdict
+_MAX_LANDMARKS = 2  # named in a verdict
 _SIDE_BITS = {"open": 0.6, "gap": 0.6, "wall": 1.0, "clash": 0.0}
 _OUTSIDE_TILE_BITS = 2.5  # of the sides of a tile outside the outer wall, which all such tiles have alike
 _TRIED_BITS = 0.7
 _SAME_MOVE_BITS = 12
 _DRIFTING_BITS = 0.3  # one stretch of a river is much like the next
-_STAYED = "you may never have moved"
+STAYED = "you may never have moved"
 _MIN_AREA = 64  # tiles that a maze is taken to have, if the rules do not say
 _MAX_BOUNDS = 12  # of a sheet, the newest
 _MAX_DRIFT = 12  # steps
-_MAX_COMPARISONS = (
-    300_000  # tiles and sides compared in one search: a fraction of a second, however much a pack sketches
-)
+_MAX_COMPARISONS = 300_000  # of tiles and sides in one search: a fraction of a second, however much a pack sketches
+
+Placement = tuple[Sheet, Cell]  # another sheet, and an offset on it
 
 
 class Match(NamedTuple):
@@ -41,10 +42,6 @@ class Match(NamedTuple):
     evidence: float
     landmarks: tuple[str, ...]  # the tiles that agree, other than the usual sort
     is_outside: bool
-
-    @property
-    def may_have_stayed(self) -> bool:
-        return self.same_move == _STAYED
 
     def describe(self) -> str:
         if self.clashes:
@@ -88,7 +85,7 @@ class Matcher:
         self._rarity |= dict.fromkeys(atlas.drifting, _DRIFTING_BITS)
         self._bounds: dict[Sheet, list[_DriftBound]] = {}
         self._same_moves = dict.fromkeys(self._same_move_candidates(), "the same move led to both")
-        self._same_moves |= dict.fromkeys(self._stayed_candidates(), _STAYED)
+        self._same_moves |= dict.fromkeys(self._stayed_candidates(), STAYED)
 
     def matches(self) -> list[Match]:
         """Return the matches with no clash, likeliest first. Two matches on one sheet count against each other."""
@@ -96,9 +93,9 @@ class Matcher:
         places = dict.fromkeys(islice(self._candidates(), most))
         judged = (self.evaluate(*place) for place in places if not self._clashes(*place))
         matches = sorted((match for match in judged if not match.is_outside), key=lambda match: -match.evidence)
-        best: dict[Sheet, list[float]] = {}
+        best = defaultdict(list)
         for match in matches:
-            best.setdefault(match.onto, []).append(match.evidence)
+            best[match.onto].append(match.evidence)
 
         def minus_rival(match: Match) -> Match:
             first, second, *_ = *best[match.onto], 0.0
@@ -119,40 +116,24 @@ class Matcher:
         shared = (look for cell, look in self._sheet.tiles.items() if onto.tiles.get(plus(cell, offset)) == look)
         landmarks = tuple(dict.fromkeys(look.name.lower() for look in shared if look != self._atlas.usual))
         counts = len(agreed), len(sides) - sides.count("clash"), clashes
-        back = minus(ORIGIN, offset)
-        is_outside = (
-            not room
-            or self._crosses_outer_wall(onto, self._sheet, offset)
-            or self._crosses_outer_wall(self._sheet, onto, back)
-        )
+        is_outside = not room or self._crosses_outer_wall(onto, self._sheet, offset)
+        is_outside = is_outside or self._crosses_outer_wall(self._sheet, onto, minus(ORIGIN, offset))
         return Match(onto, offset, *counts, same_move, evidence, landmarks, is_outside)
 
     def _crosses_outer_wall(self, sheet: Sheet, other: Sheet, offset: Cell) -> bool:
         """Return whether `other`, moved by `offset`, would cross the outer wall. A tile with an edge may be outside."""
-        outside_tiles = {cell for cell, _ in other.edges}
-        edges = self._atlas.edges(sheet)
-        return any(
-            depth_inside(plus(cell, offset), edge) < (cell not in outside_tiles)
-            for edge in edges
-            for cell in other.tiles
-        )
+        outside = {cell for cell, _ in other.edges}
+        pairs = product(self._atlas.edges(sheet), other.tiles)
+        return any(depth_inside(plus(cell, offset), edge) < (cell not in outside) for edge, cell in pairs)
 
     def _possible_places(self, onto: Sheet, offset: Cell) -> int:
         """Return how many places drifting allows the sheet to have, or 0 if this is not one of them."""
         ours, theirs = self._drift_bounds(self._sheet), self._drift_bounds(onto)
-        spans = [(distance(plus(cell, offset), at), reach) for cell, (sheet, at), reach in ours if sheet is onto]
-        spans += [
-            (distance(plus(at, offset), cell), reach) for cell, (sheet, at), reach in theirs if sheet is self._sheet
-        ]
-        spans += [
-            (
-                distance(plus(one.cell, offset), other.cell),
-                one.reach + other.reach + distance(one.source[1], other.source[1]),
-            )
-            for one in ours
-            for other in theirs
-            if one.source[0] is other.source[0]
-        ]
+        spans = [(distance(plus(cell, offset), at), reach) for cell, (on, at), reach in ours if on is onto]
+        spans += [(distance(plus(at, offset), cell), reach) for cell, (on, at), reach in theirs if on is self._sheet]
+        for (cell, (on, at), reach), (its_cell, (its_sheet, its_at), its_reach) in product(ours, theirs):
+            if on is its_sheet:
+                spans.append((distance(plus(cell, offset), its_cell), reach + its_reach + distance(at, its_at)))
         if any(span > reach for span, reach in spans):
             return 0
         return min([self._area, *(reach * (reach + 1) + 1 for _, reach in spans)])
@@ -189,24 +170,24 @@ class Matcher:
             if other := onto.sides.get(shift_point(point, offset)):
                 yield merge_sides(state, other)
 
-    def _candidates(self) -> Iterator[tuple[Sheet, Cell]]:
+    def _candidates(self) -> Iterator[Placement]:
         """Yield the places worth evaluating: those that put a landmark, and then the anchor, on a like tile."""
         yield from self._same_moves
         tiles = self._sheet.tiles
         landmarks = [cell for cell, look in tiles.items() if look != self._atlas.usual]
-        alike: dict[object, list[tuple[Sheet, Cell]]] = {}
+        alike: dict[object, list[Spot]] = defaultdict(list)
         for other in self._others:
             for cell, look in other.tiles.items():
-                alike.setdefault(look, []).append((other, cell))
+                alike[look].append((other, cell))
         for cell in (*landmarks, self._anchor):
-            yield from ((other, minus(there, cell)) for other, there in alike.get(tiles.get(cell), ()))
+            yield from ((other, minus(there, cell)) for other, there in alike[tiles.get(cell)])
 
-    def _same_move_candidates(self) -> list[tuple[Sheet, Cell]]:
-        ours, theirs = dict(self._arrivals(self._sheet)), self._others
-        found = ((other, move, there) for other in theirs for move, there in self._arrivals(other))
-        return [(other, minus(there, ours[move])) for other, move, there in found if move in ours]
+    def _same_move_candidates(self) -> Iterator[Placement]:
+        ours = dict(self._arrivals(self._sheet))
+        for other in self._others:
+            yield from ((other, minus(there, ours[move])) for move, there in self._arrivals(other) if move in ours)
 
-    def _stayed_candidates(self) -> Iterator[tuple[Sheet, Cell]]:
+    def _stayed_candidates(self) -> Iterator[Placement]:
         for page in self._sheet.placed:
             if (left := page.departure) and left.may_have_stayed:
                 source, cell = self._atlas.spot(left.page, left.cell)

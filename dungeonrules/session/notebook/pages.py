@@ -12,7 +12,7 @@ from dungeonrules.interpreter.model.things import OPPOSITE, Cell
 
 ORIGIN = (0, 0, 0)
 CLIMBS = ("up", "down")
-MAX_SCRAP_TILES = 5  # tiles: a page with no more, and nothing else of note, gets no number
+MAX_SCRAP_TILES = 5  # a page with no more, and nothing else of note, gets no number
 
 
 class Departure(NamedTuple):
@@ -56,8 +56,21 @@ class Landmark(NamedTuple):
 Fact = PageStarted | PageKept | Join | Landmark
 
 
+@dataclass(eq=False, slots=True, kw_only=True)
+class Sketch:
+    """What is drawn on a page, or on a sheet of several."""
+
+    tiles: dict[Cell, Look] = field(default_factory=dict)
+    finds: dict[Cell, Look] = field(default_factory=dict)
+    sides: dict[Point, str] = field(default_factory=dict)  # open, wall or gap; on a sheet, also clash
+    unbreakable: set[Point] = field(default_factory=set)
+    tried: set[tuple[Cell, str]] = field(default_factory=set)  # moves that may have got nowhere
+    edges: set[tuple[Cell, str]] = field(default_factory=set)  # a tile outside the outer wall, and the way to it
+    stairs: set[tuple[Cell, str]] = field(default_factory=set)
+
+
 @dataclass(eq=False, slots=True)
-class Page:
+class Page(Sketch):
     """A fragment of one floor, in which every step is sure."""
 
     owner: int
@@ -66,13 +79,6 @@ class Page:
     departure: Departure | None = None
     start: Cell = ORIGIN
     position: Cell = ORIGIN
-    tiles: dict[Cell, Look] = field(default_factory=dict)
-    finds: dict[Cell, Look] = field(default_factory=dict)
-    sides: dict[Point, str] = field(default_factory=dict)  # open, wall or gap
-    unbreakable: set[Point] = field(default_factory=set)
-    tried: set[tuple[Cell, str]] = field(default_factory=set)  # moves that may have got nowhere
-    edges: set[tuple[Cell, str]] = field(default_factory=set)  # a tile outside the outer wall, and the way to it
-    stairs: set[tuple[Cell, str]] = field(default_factory=set)
     floors: dict[str, Page] = field(default_factory=dict)  # the pages up and down from it
     notes: list[tuple[Cell, str]] = field(default_factory=list)
     is_kept: bool = False
@@ -89,7 +95,7 @@ class Book:
         self.last_step = ""  # in this turn, on this page
         self._facts = facts
         facts.append(PageStarted(self.page))
-        self._keep()
+        self._keep(self.page)
 
     def sketch(self, stroke: list[object]) -> None:
         """Draw one stroke of a `sketch` step. A stroke that makes no sense, from a damaged journal, is left out."""
@@ -122,7 +128,7 @@ class Book:
 
     def note(self, text: str) -> None:
         self.page.notes.append((self.page.position, text))
-        self._keep()
+        self._keep(self.page)
 
     def _sketch_side(self, what: str, way: str) -> None:
         page = self.page
@@ -169,7 +175,7 @@ class Book:
     def _climb(self, way: str) -> None:
         left = self.page
         if way not in left.floors:
-            self._keep()
+            self._keep(left)
             page = left.floors[way] = self._new_page("above" if way == "up" else "below")
             page.floors[OPPOSITE[way]], page.start = left, left.position
             self._facts.append(Join(page, left, STEPS[way]))
@@ -188,8 +194,7 @@ class Book:
     def _turn_to(self, page: Page) -> None:
         self.page, self.last_step = page, ""
 
-    def _keep(self, page: Page | None = None) -> None:
-        page = page or self.page
+    def _keep(self, page: Page) -> None:
         if not page.is_kept:
             page.is_kept = True
             self._facts.append(PageKept(page))

@@ -18,6 +18,7 @@ from dungeonrules.session.notebook.pages import (
     Page,
     PageKept,
     PageStarted,
+    Sketch,
 )
 
 CLASH = Look("Pages disagree", "!", "bright_red")
@@ -54,20 +55,14 @@ def merge_sides(one: str, other: str) -> str:
     return "gap" if "gap" in (one, other) else "clash"
 
 
-class Sheet:
+class Sheet(Sketch):
     """The pages of one floor, laid out together. `placed` has the offset to add to each page's cells."""
 
     def __init__(self, placed: dict[Page, Cell], stack: Page, floor: int) -> None:
+        super().__init__()
         self.placed, self.floor = placed, floor
         self.stack = stack  # the same for all the sheets that stairs connect, and so for those that cannot be joined
         self.first = next(iter(placed))
-        self.tiles: dict[Cell, Look] = {}
-        self.finds: dict[Cell, Look] = {}
-        self.sides: dict[Point, str] = {}  # open, wall, gap or clash
-        self.unbreakable: set[Point] = set()
-        self.tried: set[tuple[Cell, str]] = set()
-        self.edges: set[tuple[Cell, str]] = set()
-        self.stairs: set[tuple[Cell, str]] = set()
         for page, offset in placed.items():
             self._add(page, offset)
 
@@ -133,7 +128,6 @@ class PageGraph:
     def __init__(self) -> None:
         self.joins: list[Join] = []
         self.parted: set[Join] = set()
-        self.facts_read = 0
         self._facts: list[Fact] = []
         self._stacks: dict[Page, _Stack] = {}
         self._landmarks: dict[Look, Landmark] = {}
@@ -141,10 +135,9 @@ class PageGraph:
 
     def read(self, facts: list[Fact]) -> None:
         """Take in the facts that have been added since the last call."""
-        for fact in facts[self.facts_read :]:
+        for fact in facts[len(self._facts) :]:
             self._facts.append(fact)
             self._add_fact(fact)
-        self.facts_read = len(facts)
 
     def join(self, join: Join) -> None:
         self.joins.append(join)

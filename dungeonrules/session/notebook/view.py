@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from dungeonrules.interpreter.model.things import Cell
-from dungeonrules.session.notebook.atlas import WAIT, Atlas, Route, Routes, Spot
-from dungeonrules.session.notebook.matching import LIKELY, PROBABLE, Match, Matcher
+from dungeonrules.session.notebook.atlas import WAIT, Atlas, Route, Routes
+from dungeonrules.session.notebook.matching import LIKELY, PROBABLE, STAYED, Match, Matcher
 from dungeonrules.session.notebook.pages import CLIMBS, ORIGIN, Book, Join
 from dungeonrules.session.notebook.sheets import PageGraph, Sheet, minus, plus
 from dungeonrules.session.screens import Advice
@@ -42,12 +42,13 @@ class NotebookView:
         return self.positions(sheet).get(self.seat, sheet.start)
 
     @property
-    def here(self) -> Spot:
-        return self.sheets[0], self.anchor(self.sheets[0])
+    def own(self) -> Sheet:
+        """The sheet that the viewer is on."""
+        return self.sheets[0]
 
     @cached_property
     def routes(self) -> Routes:
-        return Routes(self.atlas, self.here)
+        return Routes(self.atlas, (self.own, self.anchor(self.own)))
 
     def notes(self, sheet: Sheet) -> list[tuple[Cell, str]]:
         own = (page for page in sheet.placed if page.owner == self.seat)
@@ -60,9 +61,8 @@ class NotebookView:
         """Return the likeliest match for a sheet, if it is probably right."""
         parted = () if even_if_parted else self._graph.parted
         matches = (match for match in self.matcher(sheet).matches() if match.evidence >= PROBABLE)
-        return next(
-            (match for match in matches if not any(self._is_same_join(join, sheet, match) for join in parted)), None
-        )
+        new = (match for match in matches if not any(self._is_same_join(join, sheet, match) for join in parted))
+        return next(new, None)
 
     def _is_same_join(self, join: Join, sheet: Sheet, match: Match) -> bool:
         (moved, cell), (onto, there) = self.atlas.spot(join.page, ORIGIN), self.atlas.spot(join.onto, join.offset)
@@ -72,7 +72,7 @@ class NotebookView:
 
     @cached_property
     def suggested_match(self) -> Match | None:
-        return self.best_match(self.sheets[0])
+        return self.best_match(self.own)
 
     def joins_on(self, sheet: Sheet) -> list[Join]:
         """Return the joins that hold a sheet together, or its floors above and below."""
@@ -103,7 +103,8 @@ class NotebookView:
         owner, number = self._numbers.get(sheet, (sheet.first.owner, 0))
         if owner != self.seat:
             return f"player {owner}'s {f'page {number}' if number else 'sketch'}"
-        return f"page {number}" if number else "a new page" if sheet is self.sheets[0] else "an earlier sketch"
+        unnumbered = "a new page" if sheet is self.own else "an earlier sketch"
+        return f"page {number}" if number else unnumbered
 
     def title(self, sheet: Sheet) -> str:
         name = self.name(sheet).capitalize()
@@ -131,7 +132,7 @@ class Goal(NamedTuple):
 
 def advise(view: NotebookView, typed: bool) -> Advice:
     """Return the line of advice. A likely join comes alone, since the route depends on it."""
-    sheet, match = view.sheets[0], view.suggested_match
+    sheet, match = view.own, view.suggested_match
     join, part, gap = ("type join", "type part", ". ") if typed else ("+ joins", "- parts them", " · ")
     if sheet.clashes and view.joins_on(sheet):
         return Advice(f"Pages disagree: {part}{gap}{_describe_goal(view, typed)}", "bright_red")
@@ -146,21 +147,15 @@ def next_goal(view: NotebookView) -> Goal | None:
     """Return the route to what the rules say that the player seeks, if it is known; or else to an untried way."""
     routes, atlas, sought = view.routes, view.atlas, view.sought
 
-    def openings(spot: Spot) -> list[str]:
-        return atlas.openings(*spot)
-
-    def dry_openings(spot: Spot) -> list[str]:
+    def dry_openings(sheet: Sheet, cell: Cell) -> list[str]:
         """Leave out drifting tiles, from which half the ways only lead to more drifting."""
-        return [] if spot[0].tiles.get(spot[1]) in atlas.drifting else openings(spot)
+        return [] if sheet.tiles.get(cell) in atlas.drifting else atlas.openings(sheet, cell)
 
-    def short_cuts(spot: Spot) -> list[str]:
-        return atlas.untried(*spot)
-
-    if sought and (route := routes.to(lambda spot: spot[0].tiles.get(spot[1]) == sought)) and route.moves:
+    if sought and (route := routes.to(lambda sheet, cell: sheet.tiles.get(cell) == sought)) and route.moves:
         return Goal(f"To the {sought.name.lower()}", route, [])
-    for ways in (dry_openings, openings, routes.uncertain_moves, short_cuts):
+    for ways in (dry_openings, atlas.openings, routes.uncertain_moves, atlas.untried):
         if route := routes.to(ways):
-            return Goal("Untried", route, ways(route.end))
+            return Goal("Nearest untried", route, ways(*route.end))
     return None
 
 
@@ -181,15 +176,14 @@ def _describe_goal(view: NotebookView, spoken: bool = False) -> str:
     if not found.route.moves:
         ways = ", ".join(found.ways) if spoken else " ".join(_SIGNS.get(way, way) for way in found.ways)
         return f"Untried here: {ways}"
-    goal = f"Nearest {found.name.lower()}" if found.ways else found.name
     sheet = found.route.end[0]
-    where = "" if sheet is view.here[0] or not view.label(sheet) else f", on {view.name(sheet)}"
-    return f"{goal}{where}: {format_route(found.route, spoken)}"
+    where = "" if sheet is view.own or not view.label(sheet) else f", on {view.name(sheet)}"
+    return f"{found.name}{where}: {format_route(found.route, spoken)}"
 
 
 def describe_match(view: NotebookView, match: Match, briefly: bool = False) -> str:
     name = f"page {label}" if (label := view.label(match.onto)) else "an earlier sketch"
-    if match.may_have_stayed and not briefly:
+    if match.same_move == STAYED and not briefly:
         return "Probably the tile that you just left"
     landmark = f" ({match.landmarks[0]})" if match.landmarks and not briefly else ""
     return f"{'Looks like' if match.evidence >= LIKELY else 'May be'} {name}{landmark}"

@@ -37,6 +37,13 @@ def damaged_error(name: str) -> PackError:
     return save_error(name, "This file is damaged, or is not a saved game.", fix)
 
 
+def can_find(store: Store, name: str) -> bool:
+    try:
+        return store.exists(name)
+    except OSError:  # such as a link that leads back to itself, or a file where the data folder should be
+        return False
+
+
 def read_bytes(store: Store, name: str) -> bytes:
     """Read a save or the scores. Raises `PackError` if that cannot be done."""
     try:
@@ -130,7 +137,7 @@ class Slot:
         with store.lock(self.name, is_new=not self._last_seen):
             if self.is_taken():
                 raise SlotTaken
-            is_new_journal = not self.has_journal()
+            is_new_journal = not can_find(store, self.journal_name)
             if is_new_journal:
                 journal.mark_unwritten()
             try:
@@ -142,12 +149,6 @@ class Slot:
                     store.delete(self.journal_name)
                 raise
             self._last_seen = data
-
-    def has_journal(self) -> bool:
-        try:
-            return self.store.exists(self.journal_name)
-        except OSError:  # such as a link that leads back to itself
-            return False
 
     def is_taken(self) -> bool:
         """Return whether something else has been written here, such as by the same game in another window."""
@@ -162,7 +163,7 @@ class Slot:
         names = (f"{self.name}.old{number}" for number in itertools.count(1))
         with store.lock(self.name):
             copy = next(name for name in names if not store.exists(name))
-            if self.has_journal():
+            if can_find(store, self.journal_name):
                 store.replace(f"{copy}.journal", store.read(self.journal_name, sys.maxsize))
             store.replace(copy, self._last_seen)
         return copy

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 
 from dungeonrules import files
-from dungeonrules.session.saving.saves import read_bytes
+from dungeonrules.session.saving.saves import can_find, read_bytes
 from dungeonrules.session.saving.store import FORMAT, Store
 
 _OUTCOMES = ("win", "draw", "loss")  # best first
@@ -48,12 +48,8 @@ def record(store: Store, score: Score) -> None:
 def read(store: Store) -> tuple[list[Score], list[int]]:
     """Return each game's last ending, best first, and the numbers of the lines that cannot be read."""
     name = store.scores_name()
-    try:
-        exists = store.exists(name)
-    except OSError:  # such as a file where the data folder should be
-        exists = False
     scores, unread = {}, []
-    for number, line in enumerate(read_bytes(store, name).splitlines() if exists else [], 1):
+    for number, line in enumerate(read_bytes(store, name).splitlines() if can_find(store, name) else [], 1):
         try:
             if line.strip():
                 score = _decode(line)
