@@ -82,9 +82,9 @@ def cli(ctx: click.Context) -> None:
     PACK is a bundled game, a folder or one YAML file.
     """
     if ctx.invoked_subcommand is None:
-        from dungeonrules.cli.play import pick_a_game
+        from dungeonrules.console.front_end import play_in_terminal
 
-        pick_a_game()
+        play_in_terminal(None, plain=False)
 
 
 @click.command("help")

@@ -11,7 +11,7 @@ import click
 
 from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, print_json, seed_option
 from dungeonrules.console.streams import read_line
-from dungeonrules.interpreter.engine.game import Game, WrongAnswer, player_count, seed_or_random
+from dungeonrules.interpreter.engine.game import WrongAnswer, player_count, seed_or_random
 from dungeonrules.interpreter.engine.narration.events import Event, Question
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Code, PackError, Position, pack_error
@@ -88,7 +88,7 @@ def check_front_end_options(plain: bool, as_json: bool, stakes: bool) -> None:
 def run_front_end(session: Session, events: Sequence[Event], plain: bool, as_json: bool, stakes: bool) -> None:
     """Play on. `events` are those that JSON's first line reports."""
     if as_json:
-        play_json(session, events, stakes)
+        _play_json(session, events, stakes)
     else:
         from dungeonrules.console.front_end import play_in_terminal  # JSON needs no menus or screens
 
@@ -104,14 +104,7 @@ def _watch(pack: Pack, bot: str, seed: int, players: int) -> None:
     watch(with_practice(SimulationConfig.of(pack, bot, players), None, available_cores()), seed)
 
 
-def pick_a_game() -> None:
-    """Show the opening menu, for `dungeonrules` with no command."""
-    from dungeonrules.console.front_end import play_in_terminal
-
-    play_in_terminal(None, plain=False)
-
-
-def play_json(session: Session, events: Sequence[Event], stakes: bool) -> None:
+def _play_json(session: Session, events: Sequence[Event], stakes: bool) -> None:
     if stakes and not session.game.pack.game.stakes:
         session.notify("This game does not show its stakes.")
     with suppress(KeyboardInterrupt):
@@ -129,10 +122,16 @@ def _json_line(session: Session, events: Sequence[Event], stakes: bool) -> dict[
     game = session.game
     reported = [{"kind": each.kind, "text": each.text} for each in events if each.text and not each.minor]
     reported += [{"kind": "notice", "text": notice} for notice in session.take_notices()]
-    step: dict[str, Any] = {"events": reported, "view": {"stats": {}}, "question": _question_as_json(game.question)}
+    step: dict[str, Any] = {"events": reported, "view": {"stats": {}}}
+    step["question"] = game.question and _question_as_json(game.question)
     step["result"] = game.result and asdict(game.result) | {"seed": game.seed}
     if stakes and game.question and game.question.options:
-        _add_stakes(game, step["question"]["options"])
+        from dungeonrules.tools.odds.stakes import Lookahead
+
+        found = Lookahead(game).finish()
+        for option in step["question"]["options"]:
+            if option["id"] in found:
+                option["stakes"] = found[option["id"]].as_json()
     for make_view in (game.view, game.bare_view):
         try:
             view = make_view()
@@ -148,18 +147,7 @@ def _json_line(session: Session, events: Sequence[Event], stakes: bool) -> dict[
     return step
 
 
-def _add_stakes(game: Game, options: list[dict[str, Any]]) -> None:
-    from dungeonrules.tools.odds.stakes import Lookahead
-
-    found = Lookahead(game).finish()
-    for option in options:
-        if option["id"] in found:
-            option["stakes"] = found[option["id"]].as_json()
-
-
-def _question_as_json(question: Question | None) -> dict[str, Any] | None:
-    if question is None:
-        return None
+def _question_as_json(question: Question) -> dict[str, Any]:
     asked = {"kind": question.kind, "prompt": question.prompt}
     if question.actor:
         asked["actor"] = question.actor

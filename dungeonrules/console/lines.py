@@ -42,7 +42,7 @@ def wrap(texts: Iterable[Text], width: int, hang: int = 0) -> Lines:
             lines.append(text)
         else:
             first, *rest = text.wrap(_MEASURER, max(width - hang, 2))
-            lines += [first, *(Text(" " * hang) + line for line in rest)]
+            lines += [first, *indented(rest, hang)]
     return lines
 
 
@@ -77,6 +77,15 @@ def heading(title: str, width: int, colour: str = "") -> Text:
     line.truncate(max(width, 1), overflow="ellipsis")
     rule = "─" * (width - line.cell_len - 1 if title else width)
     return line.append(f" {rule}" if title and rule else rule, paint(colour) + Style(dim=True))
+
+
+def indented(lines: Iterable[Text], columns: int) -> Lines:
+    return [Text(" " * columns) + line for line in lines]
+
+
+def window_start(focus: int, length: int, room: int) -> int:
+    """Return where a window of size `room` starts, to have the focus in its middle without passing either end."""
+    return max(0, min(focus - room // 2, length - room))
 
 
 def padded(lines: Lines, height: int) -> Lines:

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from dungeonrules import limits
-from dungeonrules.console.lines import Lines, beside, fit, flow, heading, paint, terminal, words
+from dungeonrules.console.lines import Lines, beside, fit, flow, heading, indented, paint, terminal, words
 from dungeonrules.console.streams import keeping_columns
 from dungeonrules.interpreter.engine.examine import Description
 from dungeonrules.interpreter.engine.view import PanelValue, PanelView
@@ -111,7 +111,7 @@ def _list_blocks(lines: Sequence[Sequence[PanelValue]], width: int) -> list[Line
             if bar_width >= _MIN_BAR:
                 cells[:2] = [fit(cells[0], name_width) + " " + _bar(values[0], bar_width)]
         rows = flow(cells, width)
-        blocks.append(rows if len(rows) == 1 else cells[:1] + [Text(" ") + row for row in flow(cells[1:], width - 1)])
+        blocks.append(rows if len(rows) == 1 else cells[:1] + indented(flow(cells[1:], width - 1), 1))
     return blocks
 
 

@@ -21,14 +21,13 @@ from dungeonrules.session.screens import (
     JournalTurn,
     Outline,
     ReadTurn,
+    Story,
     TextScreen,
 )
 from dungeonrules.session.session import Session
 from dungeonrules.session.stakes_task import Remark, StakesTask
 from dungeonrules.session.story import Beat, Dice, Line
 from dungeonrules.text import count_of
-
-Turn = list[Beat]
 
 _USUAL_ITEMS = 4  # options that an `each` is taken to offer
 
@@ -70,15 +69,15 @@ def header(session: Session, view: View) -> Header:
     )
 
 
-def split_story(session: Session, first_unread: int, dice: Dice, min_beats: int) -> tuple[list[ReadTurn], list[Turn]]:
-    """Return the latest turns that have been read, newest first, and all that have not, oldest first."""
-    events = session.journal.events
+def split_story(session: Session, first_unread: int, notices: list[str], dice: Dice, min_beats: int) -> Story:
+    """Return the story as the latest turns that have been read, and all that have not."""
+    events, several = session.journal.events, session.game.players > 1
     start, latest = len(events), session.journal.last(TURN)
     read: list[ReadTurn] = []
-    unread: list[Turn] = []
+    unread: list[list[Beat]] = []
     for turn in story.turns_backwards(events):
         start -= len(turn)
-        beats = story.beats(turn, dice, several=session.game.players > 1)
+        beats = story.beats(turn, dice, several)
         seen = [beat for beat in beats if start + beat.end <= first_unread]
         read.append(ReadTurn(seen, is_past=start < latest, is_first=start == 0))
         if news := [beat for beat in beats if start + beat.end > first_unread]:
@@ -86,7 +85,7 @@ def split_story(session: Session, first_unread: int, dice: Dice, min_beats: int)
         min_beats -= max(len(beats), 1)
         if start <= first_unread and min_beats <= 0:
             break
-    return read, unread
+    return Story(read, unread, notices, dice, several)
 
 
 def journal_turns(session: Session, dice: Dice) -> Iterator[JournalTurn]:

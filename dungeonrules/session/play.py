@@ -139,13 +139,11 @@ class PlayMode(Mode):
 
     def _story(self) -> Story:
         session, dice = self.session, self.context.dice
-        several = session.game.players > 1
         if self._is_typed:
             self._notices += session.take_notices()
             news = story.beats(session.journal.events[self._first_unread :], dice)
-            return Story((), [news], self._notices, dice, several)
-        read, unread = content.split_story(session, self._first_unread, dice, self.context.viewport.story_beats)
-        return Story(read, unread, self._notices, dice, several)
+            return Story((), [news], self._notices, dice, session.game.players > 1)
+        return content.split_story(session, self._first_unread, self._notices, dice, self.context.viewport.story_beats)
 
     def _keys(self) -> Keys:
         if self._menu is None:
@@ -327,9 +325,10 @@ class PlayMode(Mode):
                 self._show_notices()
             case "back" if session.back_out():
                 self._refresh()
+            case "back" if game.in_action:
+                self._say("It is too late to back out of this.")
             case "back":
-                why = "It is too late to back out of this." if game.in_action else "There is nothing to back out of."
-                self._say(why)
+                self._say("There is nothing to back out of.")
             case "reload":
                 session.reload()
                 self._refresh()

@@ -288,6 +288,7 @@ def _spoken(value: PanelValue, has_bar: bool) -> str:
 
 
 def size(picture: Picture) -> tuple[int, int]:
+    """Return the columns and rows of a picture."""
     return max(map(len, picture.rows), default=0), len(picture.rows)
 
 

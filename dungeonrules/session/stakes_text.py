@@ -256,10 +256,8 @@ def _candidates(pack: Pack, stakes: Stakes) -> dict[Hashable, Phrase]:
             chance = 1  # an entry is surely lost, even if another of its kind may take its place
         is_notable_gain = group.sign > 0 and (group.type is ChangeType.ENCOUNTER or chance >= _NOTABLE_CHANCE)
         if chance == 1 or group.sign < 0 or is_notable_gain:
-            phrase = _kind_phrase(group, stakes)
-            phrases[group] = phrase._replace(
-                chance=chance, mean=group.sign * chance, importance=_IMPORTANCE[group.type]
-            )
+            phrase, importance = _kind_phrase(group, stakes), _IMPORTANCE[group.type]
+            phrases[group] = phrase._replace(chance=chance, mean=group.sign * chance, importance=importance)
     chance = stakes.chance(End.ASKS)
     if chance > _NOTABLE_CHANCE and (stakes.question.lead_in or (stakes.question.topic and chance < 1)):
         importance = _IMPORTANCE[ChangeType.ENCOUNTER]

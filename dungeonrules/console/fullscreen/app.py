@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from dungeonrules.console.fullscreen.notebook import NotebookPainter
-from dungeonrules.console.fullscreen.pages import MapPainter, Pager, draw_choice
+from dungeonrules.console.fullscreen.pages import Pager, draw_choice, draw_map
 from dungeonrules.console.fullscreen.play_screen import PlayPainter
 from dungeonrules.console.lines import Lines, fit, padded, terminal
+from dungeonrules.console.panels import Camera
 from dungeonrules.console.streams import keeping_columns
 from dungeonrules.session import screens
 from dungeonrules.session.content import PASSIVE_KEYS
@@ -36,7 +37,7 @@ class Keyboard:
     """Shows screens and reads keys. prompt_toolkit is slow to import, so that waits until the first screen is up."""
 
     def __init__(self, console: Console, cleanup: ExitStack) -> None:
-        self.console = console
+        self._console = console
         self._cleanup = cleanup
         self._keys: deque[str] = deque()
         self._work: Work | None = None
@@ -47,9 +48,9 @@ class Keyboard:
         """Show a screen until a key is pressed: again whenever the terminal changes size, and when `work` has news."""
         self._work = work
         while True:
-            width, height = self.console.size
+            width, height = self._console.size
             lines = [fit(line, width) for line in padded(draw(width, height), height)]
-            self.console.update_screen_lines([list(line.render(self.console)) for line in lines])
+            self._console.update_screen_lines([list(line.render(self._console)) for line in lines])
             self._has_news = False
             self._quiet_until = time.monotonic() + _SETTLING
             if (key := self._next_key((width, height))) != "redraw":
@@ -65,7 +66,7 @@ class Keyboard:
 
     def _next_key(self, drawn: tuple[int, int]) -> str:
         while not self._keys:
-            if self.console.size != drawn:
+            if self._console.size != drawn:
                 return "redraw"
             self._keys += self._reader.read(self._work_a_moment if self._work else None)
             if self._has_news and not self._keys:
@@ -140,7 +141,7 @@ class FullScreen:
         self.controller = controller
         self._keyboard = keyboard
         self.play_painter = PlayPainter()
-        self._map_painter = MapPainter(controller.viewport)
+        self._map_camera = Camera()
         self._notebook_painter = NotebookPainter()
         self._pager: Pager | None = None
 
@@ -153,10 +154,10 @@ class FullScreen:
                 gc.freeze()  # so that looking for garbage is brief, and keeps no key waiting on the stakes
                 gc.set_threshold(10_000)
             if controller.is_taking_text:
-                key = self._keyboard.ask_for_text(self.draw)
-            else:
-                key = self._keyboard.ask(self.draw, controller.work if controller.has_work else None)
-            if controller.is_taking_text or not self._scroll(key):
+                controller.press(self._keyboard.ask_for_text(self.draw))
+                continue
+            key = self._keyboard.ask(self.draw, controller.work if controller.has_work else None)
+            if not self._scroll(key):
                 controller.press(key)
 
     def _scroll(self, key: str) -> bool:
@@ -181,7 +182,7 @@ class FullScreen:
             return self._pager.draw(width, height)
         self._pager = None
         if isinstance(screen, screens.PlayScreen | screens.EndingScreen):  # the map and the notebook open afresh
-            self._map_painter, self._notebook_painter = MapPainter(viewport), NotebookPainter()
+            self._map_camera, self._notebook_painter = Camera(), NotebookPainter()
         match screen:
             case screens.PlayScreen():
                 return self.play_painter.draw(screen, width, height)
@@ -194,6 +195,6 @@ class FullScreen:
 
                 return draw_ending(screen, width, height)
             case screens.MapScreen():
-                return self._map_painter.draw(screen, width, height)
+                return draw_map(screen, self._map_camera, viewport, width, height)
             case screens.NotebookScreen() | screens.JoinScreen():
                 return self._notebook_painter.draw(screen, width, height)

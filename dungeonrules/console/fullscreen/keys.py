@@ -59,7 +59,9 @@ class KeyReader:
     def _wait(self, work: Callable[[], bool] | None) -> None:
         self._quiet_since = time.monotonic()
         while not self._source.closed:
-            self._listen(0 if work else PAUSE)
+            timer = self._loop.call_later(0 if work else PAUSE, self._loop.stop)
+            self._loop.run_forever()  # until the timer or `collect` stops it
+            timer.cancel()
             if self._presses:
                 return
             if time.monotonic() >= self._quiet_since + PAUSE:
@@ -67,12 +69,6 @@ class KeyReader:
                 return
             if work and not work():
                 return
-
-    def _listen(self, seconds: float) -> None:
-        """Run the event loop until input comes, or for `seconds` at most."""
-        timer = self._loop.call_later(seconds, self._loop.stop)
-        self._loop.run_forever()
-        timer.cancel()
 
 
 @contextmanager

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dungeonrules.console.lines import Lines, beside, fit, padded
+from dungeonrules.console.lines import Lines, beside, fit, padded, words
 from dungeonrules.console.panels import MIN_PANEL_WIDTH, Camera, panel_blocks, within_limit
 from dungeonrules.interpreter.engine.view import PanelView
 from dungeonrules.session.screens import Keys, Outline
+from dungeonrules.session.story import Line
 
 MAX_PROSE_WIDTH = 100  # columns; prose that is any wider is hard to read
 TALL_WINDOW = 30  # rows, with which the side has room for more than the panels
@@ -31,7 +32,11 @@ _SHEET_GROWTH = 3  # rows that a sheet is likely to gain
 
 
 class Layout:
-    """The regions of one game's screen, in a window of one size."""
+    """The regions of one game's screen, in a window of one size.
+
+    The panels go down the side or, in a narrow window, in a band across the top. The player's own never move. What the
+    player meets goes below them, with room to spare, and stays until it goes.
+    """
 
     def __init__(self, width: int, height: int, outline: Outline) -> None:
         has_map = outline.has_map
@@ -44,14 +49,17 @@ class Layout:
             self.side = min(width * 3 // 8, 40)
         self.main = width - self.side - _DIVIDER.cell_len if self.side else width
         self.min_story = max(self.rows // 4, min(self.rows // 3, 5), 2)
-        self.max_band = self.rows // (5 if has_map else 3)
-        self.sidebar, self.camera = Sidebar(), Camera()
+        self.camera = Camera()
+        self._max_band = self.rows // (5 if has_map else 3)
         self._usual_menu = max(min(outline.menu_lines, self.rows * 3 // 8, _MAX_USUAL_MENU), 3)
-        self.usual_side_rows = self.rows - (self._usual_menu if has_map else max(self.rows * 3 // 8, 3))
+        self._usual_side_rows = self.rows - (self._usual_menu if has_map else max(self.rows * 3 // 8, 3))
         # The side is kept for what the player meets, if there is any such thing.
         self.has_legend_under_map = height < TALL_WINDOW and outline.has_encounter_panels
         self._is_map_open = outline.is_map_open
-        self._map_rows = self._tallest_menu = 0
+        self._map_rows = self._tallest_menu = self._band_height = 0
+        self._others_row = 0  # where the first panel that is not the player's starts
+        self._others_title = ""
+        self._is_crowded = False
 
     def map_rows(self, map_height: int) -> int:
         """Return the rows over the divider. The first call settles them, so that the divider never moves."""
@@ -80,27 +88,16 @@ class Layout:
         pairs = zip(padded(main, height), padded(side, height), strict=True)
         return [Text.assemble(fit(left, self.main), _DIVIDER, right) for left, right in pairs]
 
-
-class Sidebar:
-    """Places the panels: down the side or, in a narrow window, in a band across the top.
-
-    The player's own never move. What the player meets goes below them, with room to spare, and stays until it goes.
-    """
-
-    def __init__(self) -> None:
-        self._band_height = 0
-        self._others_row = 0  # where the first panel that is not the player's starts
-        self._others_title = ""
-        self._is_crowded = False
-
-    def crowded_out(self, panels: Sequence[PanelView], width: int, usual_rows: int) -> list[PanelView]:
+    def crowded_out(self, panels: Sequence[PanelView]) -> list[PanelView]:
         """Return the panels that are not the player's, once the player's own have needed most of the side."""
-        own, others = map(_height, _blocks(panels, width))
+        own, others = map(_height, _blocks(panels, self.side))
+        usual_rows = self._usual_side_rows
         self._is_crowded |= bool(others) and own > usual_rows * 3 // 5 and own + others > usual_rows - _SHEET_GROWTH
         return [panel for panel in within_limit(panels) if not panel.is_own] if self._is_crowded else []
 
-    def column(self, panels: Sequence[PanelView], width: int, height: int, usual_rows: int) -> Lines:
-        """Draw the panels down the side. `usual_rows` is the height that a usual menu leaves."""
+    def column(self, panels: Sequence[PanelView], height: int) -> Lines:
+        """Draw the panels down the side."""
+        width, usual_rows = self.side, self._usual_side_rows
         own, others = _blocks(panels, width)
         last_title = self._others_title
         self._others_title = next((panel.title for panel in panels if not panel.is_own), "")
@@ -114,13 +111,13 @@ class Sidebar:
         start = min(self._others_row, max(height - 2, 0))
         return padded(_squeeze(own, start, width), start) + _squeeze(others, height - start, width)
 
-    def band(self, panels: Sequence[PanelView], width: int, max_height: int) -> Lines:
+    def band(self, panels: Sequence[PanelView], width: int) -> Lines:
         """Draw the panels across the top. The band never gets shorter."""
         each = (width - 2) // 2
         if each < MIN_PANEL_WIDTH - 7 or (not self._band_height and not panels):
             each = width
         own, others = _blocks(panels, each)
-        self._band_height = min(max(self._band_height, _height(own), _height(others)), max_height)
+        self._band_height = min(max(self._band_height, _height(own), _height(others)), self._max_band)
         columns = [_squeeze(blocks, self._band_height, each) for blocks in (own, others)]
         return padded(columns[0] if each == width else beside(columns, [each, each]), self._band_height)
 
@@ -149,6 +146,10 @@ def _squeeze(blocks: list[Lines], height: int, width: int) -> Lines:
         if 1 + extra < len(block):
             lines[-1] = lines[-1][: min(len(lines[-1].plain.rstrip()), width - 1)] + Text("…", "dim")
     return lines if len(lines) <= height else [*lines[: height - 1], _REST][: max(height, 0)]
+
+
+def toned(line: Line) -> Text:
+    return words(line.text, TONES[line.tone])
 
 
 def top_line(left: Text, right: Text, width: int) -> Text:

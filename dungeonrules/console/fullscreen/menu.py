@@ -7,8 +7,8 @@ from math import ceil
 from rich.style import Style
 from rich.text import Text
 
-from dungeonrules.console.fullscreen.layout import TONES
-from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, paint, words, wrap
+from dungeonrules.console.fullscreen.layout import toned
+from dungeonrules.console.lines import KEY, Lines, beside, fit, flow, heading, paint, window_start, words, wrap
 from dungeonrules.session.menu import SLANTS, MenuView, Row
 from dungeonrules.session.screens import Explanation
 from dungeonrules.session.stakes_task import Remark
@@ -121,7 +121,7 @@ class _RowPainter:
     def scrolled(self, height: int) -> Lines:
         """Draw the options near the cursor, of a menu that is too long for any shape."""
         rows, room = self._menu.listed, max(height - 1, 1)
-        top = max(0, min((self._menu.cursor or 0) - len(self._menu.compass) - room // 2, len(rows) - room))
+        top = window_start((self._menu.cursor or 0) - len(self._menu.compass), len(rows), room)
         more = Text(f"… {len(rows)} in all: Tab shows each in turn.", "dim")
         return [*self._whole_lines(rows[top : top + room]), more][:height]
 
@@ -149,10 +149,11 @@ class _RowPainter:
     def _remarks_column(self, start: int, rows: Sequence[Row]) -> int:
         """Return where hints end and remarks begin. Odds cut a hint short, but only the first can crowd it out."""
         hints = [_hint_width(row) for row in rows if row.remarks]
+        widest = max(hints, default=0)
         for count in (_MAX_ODDS, 1):
             odds = max((_odds_width(row, count, self._width - start - 1) for row in rows), default=0)
-            room = min(max(hints, default=0), self._width - odds - _GAP - start)
-            if room >= min(max(hints, default=0), _MIN_HINT):
+            room = min(widest, self._width - odds - _GAP - start)
+            if room >= min(widest, _MIN_HINT):
                 return start + room
         return start + max((hint for hint in hints if hint <= room), default=-1)
 
@@ -203,7 +204,7 @@ def _hint_width(row: Row) -> int:
 
 def explanation_lines(explanation: Explanation, width: int) -> Lines:
     """Draw one option in full. Outcomes that have the same chance share a line."""
-    lines = wrap((words(line.text, TONES[line.tone]) for line in explanation.lines), width)
+    lines = wrap(map(toned, explanation.lines), width)
     for chance, remarks in explanation.outcomes.items():
         for index, line in enumerate(flow(map(_remark_text, remarks), max(width - _CHANCE_WIDTH - 1, 2), gap=1)):
             lines.append(words(f"{'' if index else chance:>{_CHANCE_WIDTH}} ", "bold") + line)

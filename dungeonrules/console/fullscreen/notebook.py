@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from dungeonrules.console.fullscreen.layout import TONES, key_line
-from dungeonrules.console.lines import Lines, beside, fit, heading, padded, paint, words, wrap
+from dungeonrules.console.fullscreen.layout import key_line, toned
+from dungeonrules.console.lines import Lines, beside, fit, heading, padded, paint, window_start, words, wrap
 from dungeonrules.console.panels import legend, picture_lines
 from dungeonrules.interpreter.maps.picture import Picture, graphemes
 from dungeonrules.session.screens import JoinScreen, Keys, NotebookScreen, size
@@ -31,12 +31,10 @@ class _Pane:
     def lines(self, width: int, height: int) -> Lines:
         columns, rows = size(self.picture)
         (x, y), room = self._focus, height - 1
-        left = max(0, min(x - width // 2, columns - width))
-        top = max(0, min(y - room // 2, rows - room))
+        left, top = window_start(x, columns, width), window_start(y, rows, room)
         self._focus = left + width // 2, top + room // 2  # so that panning past an edge stores up no presses
-        return padded(
-            [heading(self.picture.title, width), *picture_lines(self.picture, width, room, left, top)], height
-        )
+        drawn = picture_lines(self.picture, width, room, left, top)
+        return padded([heading(self.picture.title, width), *drawn], height)
 
 
 class NotebookPainter:
@@ -58,13 +56,13 @@ class NotebookPainter:
     def draw(self, screen: NotebookScreen | JoinScreen, width: int, height: int) -> Lines:
         if isinstance(screen, NotebookScreen):
             return _overview(screen, self._pane(screen.picture), width, height)
-        return _side_by_side(screen, [self._pane(picture) for picture in screen.pictures], width, height)
+        return _side_by_side(screen, list(map(self._pane, screen.pictures)), width, height)
 
 
 def _overview(screen: NotebookScreen, pane: _Pane, width: int, height: int) -> Lines:
     left_width = min(max(_LIST_WIDTH, width // 3), width // 2)
     right_width, rows = width - left_width - 2, height - 1
-    remarks = wrap((words(line.text, TONES[line.tone]) for line in screen.remarks), left_width)
+    remarks = wrap(map(toned, screen.remarks), left_width)
     left = [*_page_list(screen, left_width, max(rows - len(remarks) - 2, 3)), Text(), *remarks]
     key = legend(pane.picture, left_width)[: max(rows - len(left) - 1, 0)]
     keys = _with_scrolling(screen.keys, "←→ PgUp PgDn") if pane.is_cut(right_width, rows) else screen.keys
@@ -74,7 +72,7 @@ def _overview(screen: NotebookScreen, pane: _Pane, width: int, height: int) -> L
 
 def _page_list(screen: NotebookScreen, width: int, height: int) -> Lines:
     count, room = len(screen.rows), height - 2
-    first = max(0, min(screen.picked - room // 2, count - room))
+    first = window_start(screen.picked, count, room)
     rows = [_page_row(screen, index, width) for index in range(count)[first : first + room]]
     more = f"{count - room} more" if count > room else ""
     rest = "".join(f" and {each}" for each in (more, screen.unlisted) if each)
@@ -97,7 +95,7 @@ def _page_row(screen: NotebookScreen, index: int, width: int) -> Text:
 def _side_by_side(screen: JoinScreen, panes: list[_Pane], width: int, height: int) -> Lines:
     glyphs = {meaning: glyph for picture in screen.pictures for glyph, meaning in picture.legend}
     key = legend(Picture((), legend=tuple((glyph, meaning) for meaning, glyph in glyphs.items())), width)
-    below = [*key[: height // 8], *wrap([words(screen.verdict.text, TONES[screen.verdict.tone])], width)]
+    below = [*key[: height // 8], *wrap([toned(screen.verdict)], width)]
     room, widths = max(height - 1 - len(below), 2), _pane_widths(panes, width)
     keys = screen.keys
     if "arrows" not in keys and any(pane.is_cut(each, room) for pane, each in zip(panes, widths, strict=True)):

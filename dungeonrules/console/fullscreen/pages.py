@@ -7,7 +7,7 @@ from rich.text import Text
 
 from dungeonrules.console.fullscreen.layout import MAX_PROSE_WIDTH, TALL_WINDOW, key_line
 from dungeonrules.console.fullscreen.story import story_lines
-from dungeonrules.console.lines import KEY, Lines, fit, flow, heading, padded, words, wrap
+from dungeonrules.console.lines import KEY, Lines, fit, flow, heading, indented, padded, words, wrap
 from dungeonrules.console.panels import Camera, description_lines, legend, panel_columns
 from dungeonrules.problems import printable
 from dungeonrules.session import screens
@@ -102,8 +102,8 @@ def _why_lines(entries: Sequence[WhyLine], width: int) -> Lines:
         if width < 3 * margin:
             lines.append(text + "  " + source if source else text)
             continue
-        indent = Text("  " if entry.kind in ("roll", "change") else "")
-        first, *rest = (indent + line for line in wrap([text], width - margin - len(indent), hang=2))
+        indent = 2 if entry.kind in ("roll", "change") else 0
+        first, *rest = indented(wrap([text], width - margin - indent, hang=2), indent)
         lines += [fit(first, width - margin) + "  " + source, *rest]
     return lines
 
@@ -122,28 +122,17 @@ def score_lines(rows: Sequence[screens.ScoreRow], width: int) -> Lines:
     return lines
 
 
-class MapPainter:
-    """Draws the map with a screen to itself, and tells the viewport which scale of it that was."""
-
-    def __init__(self, viewport: Viewport) -> None:
-        self._viewport = viewport
-        self._camera = Camera()
-
-    def draw(self, screen: screens.MapScreen, width: int, height: int) -> Lines:
-        key = legend(screen.picture, width)[: height // 6]
-        description_rows = min(_DESCRIPTION_ROWS, height // 4)
-        room = max(height - 3 - len(key) - description_rows, 1)
-        picture = largest_scale(screen.picture, width, room)
-        self._viewport.map_size = size(picture)
-        spare = max(room - size(picture)[1], 0) // 2
-        return [
-            heading(screen.title, width),
-            *self._camera.lines(picture, width, room - spare),
-            *key,
-            heading("", width),
-            *padded(wrap(description_lines(screen.things), width, hang=2), description_rows + spare),
-            key_line(screen.keys, width),
-        ]
+def draw_map(screen: screens.MapScreen, camera: Camera, viewport: Viewport, width: int, height: int) -> Lines:
+    """Draw the map with a screen to itself, and tell the viewport which scale of it that was."""
+    key = legend(screen.picture, width)[: height // 6]
+    description_rows = min(_DESCRIPTION_ROWS, height // 4)
+    room = max(height - 3 - len(key) - description_rows, 1)
+    picture = largest_scale(screen.picture, width, room)
+    viewport.map_size = size(picture)
+    spare = max(room - size(picture)[1], 0) // 2
+    things = padded(wrap(description_lines(screen.things), width, hang=2), description_rows + spare)
+    below = [*key, heading("", width), *things, key_line(screen.keys, width)]
+    return [heading(screen.title, width), *camera.lines(picture, width, room - spare), *below]
 
 
 def draw_choice(screen: screens.ChoiceScreen, width: int, height: int) -> Lines:
@@ -156,8 +145,7 @@ def draw_choice(screen: screens.ChoiceScreen, width: int, height: int) -> Lines:
     bottom = key_line(screen.keys, inner)
     if screen.message:
         bottom = fit(words(f"{screen.message.text}  ", "yellow") + bottom, inner)
-    margin = Text(" " * ((width - inner) // 2))
-    return [margin + line for line in (*padded(lines, height - 1), bottom)]
+    return indented([*padded(lines, height - 1), bottom], (width - inner) // 2)
 
 
 def _option_lines(menu: MenuView, width: int, height: int) -> Lines:
@@ -172,10 +160,11 @@ def _option_lines(menu: MenuView, width: int, height: int) -> Lines:
                 lines.append(Text())
             label = words(f" {row.label} ", "bold reverse" if is_chosen else "bold")
             lines.append(Text.assemble((row.key or " ", KEY), " ", label)[:width])
-            if row.option.about and (explains_all or is_chosen):
-                lines += [Text("   ") + line for line in wrap([words(row.option.about, "dim")], width - 3)]
-            elif row.option.about:
-                lines[-1] = fit(lines[-1] + " " + words(row.option.about, "dim"), width)
+            about = words(row.option.about, "dim")
+            if about and (explains_all or is_chosen):
+                lines += indented(wrap([about], width - 3), 3)
+            elif about:
+                lines[-1] = fit(lines[-1] + " " + about, width)
             if is_chosen:
                 cursor_end = len(lines)
         if len(lines) <= height:

@@ -28,7 +28,7 @@ class PlayPainter:
         self.unread_page = 0  # how many lines of unread story the last screen had, if there was more to come
         self._lines_read = 0
         self._game_id, self._serial = "", 0
-        self._backdrop: tuple[PlayScreen, tuple[int, int], Lines] | None = None
+        self._backdrop: tuple[PlayScreen, Lines] | None = None
 
     @staticmethod
     def has_room_for_things(height: int) -> bool:
@@ -40,7 +40,7 @@ class PlayPainter:
     def draw(self, screen: PlayScreen, width: int, height: int) -> Lines:
         self._adopt(screen, width, height)
         layout = self._layout
-        band = [] if layout.side else layout.sidebar.band(screen.panels, width, layout.max_band)
+        band = [] if layout.side else layout.band(screen.panels, width)
         picture = self._map(len(band))
         menu = self._menu(width, has_map=bool(picture))
         room = layout.rows - len(menu) - len(band)
@@ -59,8 +59,8 @@ class PlayPainter:
 
     def draw_prompt(self, screen: ConfirmScreen | NoteScreen, width: int, height: int) -> Lines:
         """Draw a question or a note over the foot of the screen, where it disturbs nothing."""
-        if not self._backdrop or self._backdrop[0] is not screen.behind or self._backdrop[1] != (width, height):
-            self._backdrop = screen.behind, (width, height), self.draw(screen.behind, width, height)
+        if not self._backdrop or self._backdrop[0] is not screen.behind or self._layout.size != (width, height):
+            self._backdrop = screen.behind, self.draw(screen.behind, width, height)
         if isinstance(screen, ConfirmScreen):
             keys = Text("/").join(words(row.key, KEY) for row in screen.menu.rows)
             box = wrap([words(screen.menu.prompt, "bold yellow") + " " + keys], width)
@@ -69,7 +69,7 @@ class PlayPainter:
             start = max(len(screen.text) - width * rows, 0) // _NOTE_STEP * _NOTE_STEP
             title = heading(screen.title, width, "yellow" if screen.is_too_long else "")
             box = [title, *wrap([words(screen.text[start:]) + "_"], width)[-rows:]]
-        return self._backdrop[2][: max(height - len(box), 0)] + box
+        return self._backdrop[1][: max(height - len(box), 0)] + box
 
     def _adopt(self, screen: PlayScreen, width: int, height: int) -> None:
         """Take a screen to draw. The layout lasts for a game, and the place in the unread story for a question."""
@@ -100,7 +100,7 @@ class PlayPainter:
         layout, picture = self._layout, self._screen.picture
         if not (picture and layout.side and layout.min_story >= _MIN_MAP):
             return []
-        panels = layout.sidebar.crowded_out(self._screen.panels, layout.side, layout.usual_side_rows)
+        panels = layout.crowded_out(self._screen.panels)
         return panel_strip(panels, layout.main - 1, layout.map_rows(size(picture)[1]) // 2)
 
     def _divider(self, map_lines: Lines) -> tuple[Text, Legend]:
@@ -119,7 +119,7 @@ class PlayPainter:
         if not layout.side:
             return []
         listed = [panel for panel in screen.panels if panel.is_own] if self._strip() else screen.panels
-        panels = layout.sidebar.column(listed, layout.side, height, layout.usual_side_rows)
+        panels = layout.column(listed, height)
         key = legend(replace(screen.picture, legend=entries), layout.side) if screen.picture else []
         layout.has_legend_under_map |= bool(key) and len(panels + key) >= height
         key = key[: max(height - len(panels), 0)]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from dungeonrules.console.fullscreen.layout import MAX_PROSE_WIDTH, TONES
-from dungeonrules.console.lines import Lines, fit, flow, words, wrap
+from dungeonrules.console.fullscreen.layout import MAX_PROSE_WIDTH, TONES, toned
+from dungeonrules.console.lines import Lines, fit, flow, indented, words, wrap
 from dungeonrules.problems import printable
 from dungeonrules.session.story import Beat, Dice, is_drawing, paragraphs
 
@@ -79,8 +79,8 @@ def _prose(beat: Beat, width: int) -> Lines:
         lines = wrap(styled, width)
         if len(lines) > len(styled) and lines[-1].cell_len <= _ORPHAN_WIDTH:
             lines = wrap(styled, max(width - _ORPHAN_WIDTH - 1, 1))
-    outcomes = [words(outcome.text, TONES[outcome.tone]) for outcome in beat.outcomes]
+    outcomes = list(map(toned, beat.outcomes))
     while lines and outcomes and lines[-1].cell_len + 2 + outcomes[0].cell_len <= width:
         lines[-1] = lines[-1] + "  " + outcomes.pop(0)
-    indent = Text("  " if lines else "")
-    return lines + [indent + line for line in flow(outcomes, max(width - len(indent), 2))]
+    indent = 2 if lines else 0
+    return lines + indented(flow(outcomes, max(width - indent, 2)), indent)

@@ -34,7 +34,8 @@ class Notebook:
         """Take in one event. Every event of the game must come, in order."""
         match event.kind, event.data:
             case "sketch", [_, "off"]:
-                self._books, self._facts, self._graphs, self._is_off = {}, [], defaultdict(PageGraph), True
+                self._books, self._facts, self._is_off = {}, [], True
+                self._graphs.clear()
             case "sketch", [int(seat), *stroke] if not self._is_off:
                 if seat not in self._books:
                     self._books[seat] = Book(seat, self._facts)

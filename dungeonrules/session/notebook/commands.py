@@ -71,16 +71,17 @@ def _find_sheet(view: NotebookView, label: str) -> Sheet:
 
 
 def _show(view: NotebookView, other: Sheet | None) -> Reply:
-    own = view.own
+    own = draw_sheet(view, view.own)
     if other is None:
-        return [*(_summarise(view, sheet) for sheet in view.listed), draw_sheet(view, own)]
-    return [draw_sheet(view, own) if other is own else _side_by_side(draw_sheet(view, own), draw_sheet(view, other))]
+        return [*(_summarise(view, sheet) for sheet in view.listed), own]
+    return [own if other is view.own else _side_by_side(own, draw_sheet(view, other))]
 
 
 def _summarise(view: NotebookView, sheet: Sheet) -> str:
     figures = f"{count_of(len(sheet.tiles), 'tile')}, {count_untried(view, sheet)} untried"
     names = ", ".join(look.name.lower() for look in landmarks(view, sheet))
-    return f"{view.title(sheet)}: {figures}; {names}." if names else f"{view.title(sheet)}: {figures}."
+    details = f"{figures}; {names}" if names else figures
+    return f"{view.title(sheet)}: {details}."
 
 
 def _side_by_side(left: Picture, right: Picture) -> Picture:

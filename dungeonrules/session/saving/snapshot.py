@@ -195,14 +195,10 @@ class Reader:
         """Check that every thing has the stats of its kind, as it must if the rules have not changed."""
         for thing in self.things:
             stats = thing.kind.stats
-            numbers = [
-                thing.stats[name]
-                for name, stat in stats.items()
-                if stat.type.name == "number" and not stat.type.nullable
-            ]
             if thing.kind is GONE or thing.stats.keys() != stats.keys():
                 raise ValueError("These things do not fit the rules.")
-            if not all(isinstance(number, Number) for number in numbers):
+            numeric = (name for name, stat in stats.items() if stat.type.name == "number" and not stat.type.nullable)
+            if not all(isinstance(thing.stats[name], Number) for name in numeric):
                 raise ValueError("These stats do not fit the rules.")
 
     def _entry(self, name: str) -> Entry:
