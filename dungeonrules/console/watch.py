@@ -6,7 +6,7 @@ from dungeonrules.interpreter.engine.bots import SearchBot
 from dungeonrules.interpreter.engine.execution import turns
 from dungeonrules.interpreter.engine.view import view
 from dungeonrules.problems import PackError
-from dungeonrules.session.content import credit
+from dungeonrules.session.commands import credit
 from dungeonrules.session.saving.saves import OUTCOMES
 from dungeonrules.session.screens import panel_sentences
 from dungeonrules.session.story import beats

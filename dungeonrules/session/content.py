@@ -1,29 +1,18 @@
-"""What the screens of play say, made from a game as it stands: its header, story, stakes, commands and help."""
+"""The parts of the screen of play, made from a game as it stands: its outline, header, story and stakes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from math import ceil
-from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.view import View
-from dungeonrules.interpreter.loading.loader import PackSummary
-from dungeonrules.interpreter.model.pack import GameSection, Pack
 from dungeonrules.interpreter.model.pack import Menu as PackMenu
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import DIRECTION_KIND
 from dungeonrules.session import story
-from dungeonrules.session.menu import DIAGONALS, Menu, Row
+from dungeonrules.session.commands import credit
+from dungeonrules.session.menu import Menu, Row
 from dungeonrules.session.saving.journal import TURN
-from dungeonrules.session.saving.playthrough import Playthrough
-from dungeonrules.session.screens import (
-    Explanation,
-    Header,
-    HelpScreen,
-    JournalTurn,
-    Outline,
-    ReadTurn,
-    Story,
-    TextScreen,
-)
+from dungeonrules.session.screens import Explanation, Header, JournalTurn, Outline, ReadTurn, Story
 from dungeonrules.session.session import Session
 from dungeonrules.session.stakes_task import Remark, StakesTask
 from dungeonrules.session.story import Beat, Dice, Line
@@ -127,103 +116,3 @@ def stakes_in_words(menu: Menu, stakes: StakesTask, pack: Pack, typed: str) -> l
     if row is None or row.why_not is not None:
         return ["Type stakes alone, or with the key of an option that can be taken."]
     return [f"  {chance} {remark.text}." for chance, remark in stakes.in_full(row.option.id)]
-
-
-RECOMMENDED = "Start here"  # how a game or variant that suits a newcomer begins its description
-WORD_OF_KEY = {
-    "?": "help",
-    "W": "why",
-    "J": "journal",
-    "S": "sheet",
-    "M": "map",
-    "N": "note",
-    "D": "dice",
-    "K": "stakes",
-    "q": "quit",
-    "H": "hint",
-    "U": "undo",
-    "R": "reload",
-}
-PASSIVE_KEYS = frozenset("?WJSMNDKq")  # they leave the game as it is, and so work while some of the story is unread
-_MOVEMENT_KEYS = (
-    ({"north", "south", "east", "west"}, "arrows", "move"),
-    (DIAGONALS, "7 9 1 3", "move diagonally, as on the number pad"),
-    ({"up", "down"}, "<  >", "go up, go down"),
-)
-
-
-class Command(NamedTuple):
-    key: str  # as it is shown; empty if it has none
-    name: str  # on the bottom line
-    word: str  # as it is typed; empty if it has none
-    meaning: str
-
-
-def available_commands(session: Session, view: View, typed: bool = False) -> list[Command]:
-    """Return the commands that work just now. The most useful come first, since there may not be room for all."""
-    game = session.game
-    has_options = bool(game.question and game.question.options)
-    has_notebook = not view.map and session.has_notebook
-    has_dice = not game.pack.game.secret
-    has_stakes = game.pack.game.stakes and has_options and has_dice
-    offered = {
-        Command("?", "help", "help", "these rules and keys"): True,
-        Command("Esc", "back", "back", "go back to the last question"): game.can_back_out,
-        Command("Tab", "explain", "", "each option in full, with all that it may come to"): has_options,
-        Command("S", "examine", "sheet", "the whole sheet, and what each thing on it does"): bool(view.panels),
-        Command("M", "map", "map", "the whole map, and what is on it"): view.map is not None,
-        Command("M", "notebook", "", "all its pages. + takes the join that it suggests, and - parts it"): has_notebook,
-        Command("U", "undo", "undo", "take back the last turn"): game.pack.game.undo and game.can_undo,
-        Command("W", "why", "why", "the last turn in full, with all its sums"): has_dice,
-        Command("N", "note", "note WORDS", "write a note on this spot"): has_notebook,
-        Command("J", "journal", "journal", "the story so far"): True,
-        Command("D", "dice", "dice", "show more of the dice, or less"): has_dice,
-        Command("K", "stakes", "", "hide or show what each option risks"): has_stakes,
-        Command("", "", "stakes", "what each option risks; add an option's key for all of it"): has_stakes,
-        Command("N", "note", "note WORDS", "write a note in the journal"): not has_notebook,
-        Command("H", "hint", "hint", "what auto would do, if it has practised. It marks your score"): not game.result,
-        Command("R", "reread files", "reload", "read the tables again, after you have edited them"): True,
-        Command("q", "quit", "quit", "leave; the game is saved" if session.slot else "leave"): True,
-    }
-    return [command for command, works in offered.items() if works and (command.word if typed else command.key)]
-
-
-def credit(game: GameSection | PackSummary) -> str:
-    return f"{game.title}, by {game.author}" if game.author else game.title
-
-
-def rules_in_brief(game: Playthrough) -> str:
-    variants = game.pack.variants
-    in_play = (name for name in game.pack.origin.variants if name in variants)
-    changes = [f"Variant {name}: {variants[name].removeprefix(f'{RECOMMENDED}. ')}" for name in in_play]
-    return "\n\n".join(filter(None, (game.help().strip(), *changes)))
-
-
-def help_with_keys(session: Session, view: View, menu: Menu | None) -> HelpScreen:
-    directions = {row.option.direction for row in menu.compass} if menu else set()
-    keys = [(key, meaning) for ways, key, meaning in _MOVEMENT_KEYS if ways & directions]
-    if menu and menu.rows and not directions:
-        keys = [("arrows", "pick an option; Enter takes it")]
-    keys += [(command.key, command.meaning) for command in available_commands(session, view)[1:]]
-    return HelpScreen(credit(session.game.pack.game), rules_in_brief(session.game), "Keys", keys)
-
-
-def help_with_words(session: Session, view: View) -> TextScreen:
-    lines = [rules_in_brief(session.game), "", "Type an option's key or its name, then Enter; or one of these."]
-    lines.append("look: the sheet and the question again.")
-    lines += [f"{command.word}: {command.meaning}." for command in available_commands(session, view, typed=True)[1:]]
-    if not view.map and session.has_notebook:
-        from dungeonrules.session.notebook.commands import HELP  # most games have no notebook
-
-        lines += ["map: your page of the notebook.", HELP]
-    return TextScreen("", [*lines, "If an option has the same name as one of these, put / before it."])
-
-
-def pack_arguments(pack: Pack) -> list[str]:
-    """Return the words of a command line that load the same rules."""
-    words = [pack.origin.pack]
-    for variant in pack.origin.variants:
-        words += ["--variant", variant]
-    for setting in pack.origin.settings:
-        words += ["--set", setting]
-    return words

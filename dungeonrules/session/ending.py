@@ -12,7 +12,7 @@ from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import PackError
 from dungeonrules.quoting import for_shell
-from dungeonrules.session.content import pack_arguments
+from dungeonrules.session.commands import pack_arguments
 from dungeonrules.session.map_cursor import for_display
 from dungeonrules.session.saving import scores
 from dungeonrules.session.saving.playthrough import Playthrough

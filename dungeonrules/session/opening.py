@@ -10,7 +10,7 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.loading.loader import summarise_pack
 from dungeonrules.interpreter.packs import load
 from dungeonrules.problems import PackError
-from dungeonrules.session.content import RECOMMENDED, credit, rules_in_brief
+from dungeonrules.session.commands import RECOMMENDED, credit, rules_in_brief
 from dungeonrules.session.ending import leaderboard
 from dungeonrules.session.menu import Hotkeys, Menu
 from dungeonrules.session.modes import QUIT_WORDS, Context, Mode
@@ -18,12 +18,7 @@ from dungeonrules.session.saving import scores
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.saving.saves import Slot, describe_save, newest_first, with_variants
 from dungeonrules.session.saving.store import Store
-from dungeonrules.session.screens import (
-    ChoiceScreen,
-    Message,
-    ScoresScreen,
-    TextScreen,
-)
+from dungeonrules.session.screens import ChoiceScreen, Message, ScoresScreen, TextScreen
 from dungeonrules.session.session import Session
 from dungeonrules.text import capitalise, count_of
 

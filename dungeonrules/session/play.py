@@ -10,7 +10,7 @@ from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError, Problem
 from dungeonrules.quoting import for_shell
-from dungeonrules.session import content, map_cursor, story
+from dungeonrules.session import commands, content, map_cursor, story
 from dungeonrules.session.menu import TYPED_KEYS, Hotkeys, Menu, MenuView, Row
 from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Mode, NoteMode
 from dungeonrules.session.saving.journal import TURN
@@ -151,7 +151,7 @@ class PlayMode(Mode):
         if self._is_explaining:
             return {"Tab": "next", "Enter": "take it", "Esc": "back to the story"}
         keys = {"arrows": "pick on the map", "Enter": "take it"} if self._picks_on_map else {}
-        return keys | {each.key: each.name for each in content.available_commands(self.session, self._view)}
+        return keys | {each.key: each.name for each in commands.available_commands(self.session, self._view)}
 
     def _say(self, text: str) -> None:
         self.message = Message(text)
@@ -167,8 +167,8 @@ class PlayMode(Mode):
         menu = self._menu
         if menu and menu.rows and menu.typed:
             self._press_second_key(menu, key)
-        elif key in content.WORD_OF_KEY:
-            self._run_command(content.WORD_OF_KEY[key])
+        elif key in commands.WORD_OF_KEY:
+            self._run_command(commands.WORD_OF_KEY[key])
         elif menu:
             self._press_in_menu(menu, key)
         else:
@@ -185,7 +185,7 @@ class PlayMode(Mode):
         if self._menu and (row := self._menu.find(line)):
             self._take(row, is_sure=len(line) > 1 and line.lower() != row.key)  # its name was typed in full
             return
-        spelt_out = content.WORD_OF_KEY[line] if line in TYPED_KEYS else line
+        spelt_out = commands.WORD_OF_KEY[line] if line in TYPED_KEYS else line
         word, _, rest = spelt_out.removeprefix("/").partition(" ")
         if not self._run_command(word.lower(), rest.strip()):
             self._answer(line)
@@ -287,9 +287,9 @@ class PlayMode(Mode):
         session, game, context = self.session, self.session.game, self.context
         match word:
             case "help" if self._is_typed:
-                context.show(content.help_with_words(session, self._view))
+                context.show(commands.help_with_words(session, self._view))
             case "help":
-                context.show(content.help_with_keys(session, self._view, self._menu))
+                context.show(commands.help_with_keys(session, self._view, self._menu))
             case "why":
                 context.show(WhyScreen("Why did that happen?", story.why(session.journal.events)))
             case "journal":
@@ -354,7 +354,7 @@ class PlayMode(Mode):
         elif self._has_notebook and self._is_typed:
             self.context.show(TextScreen("", [session.notebook.page(seat, 0)]))
         elif self._has_notebook:
-            from dungeonrules.session.notebook.modes import OverviewMode  # most games have no notebook
+            from dungeonrules.session.notebook.commands import OverviewMode  # most games have no notebook
 
             OverviewMode(self.context, session.notebook, seat, session.record, self._refresh).open()
         elif self._is_typed:
@@ -385,7 +385,7 @@ class PlayMode(Mode):
 
         adviser = hints.model_for_hints(game.pack)
         if adviser is None:
-            command = for_shell("dungeonrules", "simulate", *content.pack_arguments(game.pack), "--bot", "auto")
+            command = for_shell("dungeonrules", "simulate", *commands.pack_arguments(game.pack), "--bot", "auto")
             text = f"auto has not practised these rules. To get hints, run: {command}"
             if self._is_typed:
                 self._say(text)

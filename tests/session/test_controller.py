@@ -209,7 +209,7 @@ def test_no_module_of_the_session_loads_a_terminal_library():
         "modules = pkgutil.walk_packages(session.__path__, session.__name__ + '.');"
         "[importlib.import_module(each.name) for each in modules]"
     )
-    assert {"dungeonrules.session.controller", "dungeonrules.session.notebook.modes"} <= set(loaded)
+    assert {"dungeonrules.session.controller", "dungeonrules.session.notebook.commands"} <= set(loaded)
     assert not {"rich", "click", "prompt_toolkit", "dungeonrules.console"} & set(loaded)
 
 

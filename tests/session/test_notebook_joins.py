@@ -16,7 +16,7 @@ from dungeonrules.console.fullscreen.notebook import NotebookPainter
 from dungeonrules.interpreter.engine.narration.events import Event
 from dungeonrules.session.modes import Context
 from dungeonrules.session.notebook import Notebook, commands, join_event
-from dungeonrules.session.notebook.modes import OverviewMode
+from dungeonrules.session.notebook.commands import OverviewMode
 from dungeonrules.session.notebook.pages import Join
 from dungeonrules.session.notebook.sheets import minus
 from dungeonrules.session.notebook.view import next_goal

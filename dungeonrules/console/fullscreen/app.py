@@ -19,7 +19,7 @@ from dungeonrules.console.lines import Lines, fit, padded, terminal
 from dungeonrules.console.panels import Camera
 from dungeonrules.console.streams import keeping_columns
 from dungeonrules.session import screens
-from dungeonrules.session.content import PASSIVE_KEYS
+from dungeonrules.session.commands import PASSIVE_KEYS
 from dungeonrules.session.controller import Controller
 from dungeonrules.session.modes import LINE_BREAK
 from dungeonrules.session.stakes_task import Progress
