@@ -11,8 +11,9 @@ from typing import Any
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import generated
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import FunctionBuilder, as_argument, is_free
-from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler, SlowPath
+from dungeonrules.interpreter.engine.compiler.builder import FunctionBuilder
+from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler
+from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
 from dungeonrules.interpreter.engine.execution.menus import LegalActions
 from dungeonrules.interpreter.engine.execution.policies import CompiledPolicy
@@ -27,36 +28,26 @@ def translate(body: Compilable, pack: Pack, fuel: Fuel) -> tuple[ast.Module, dic
     """Return a Python module that defines one function, and all the globals that it may use."""
     fn = FunctionBuilder(body.parameters, pay=lambda words: fuel.spend_on_compiling(words, body.at))
     fn.pay(costs.COMPILE_FUNCTION)
-    statements = _statements(body, ExpressionCompiler(fn, pack))
+    statements = _statements(body, fn, pack)
     handlers = [py.except_(fn.constant(TOO_DEEP), py.raise_(fn.call(recursion_error, body.at)))]
     if isinstance(body, Rule):
-        handlers.append(py.except_(fn.constant(NeedsAnswer), py.expression_statement(fn.call(reraise_through, body))))
+        handlers.append(py.except_(fn.constant(NeedsAnswer), fn.call_statement(reraise_through, body)))
     return fn.finish(py.try_(statements, *handlers), body.takes_frame), fn.globals
 
 
-def _statements(body: Compilable, compiler: ExpressionCompiler) -> list[ast.stmt]:
+def _statements(body: Compilable, fn: FunctionBuilder, pack: Pack) -> Statements:
     match body:
         case Rule():
-            return [*compiler.fn.charge(body.steps.size() + 1, body.at), *StepCompiler(compiler).block(body.steps)]
+            return [*fn.charge(body.steps.size() + 1, body.at), *StepCompiler(fn, pack).block(body.steps)]
         case Formula():
-            return _formula(body, compiler)
+            return ExpressionCompiler(fn, pack).formula(body)
         case Initialiser():
-            return generated.compile_initialiser(compiler, body)
+            return generated.InitialiserCompiler(fn, pack).initialiser(body)
         case LegalActions():
-            return generated.compile_legal_actions(compiler, body)
+            return generated.MenuCompiler(fn, pack).legal_actions(body)
         case CompiledPolicy():
-            return generated.PolicyCompiler(compiler, body).statements()
+            return generated.PolicyCompiler(fn, pack, body).policy()
     raise AssertionError(f"{body} cannot be compiled.")
-
-
-def _formula(formula: Formula, compiler: ExpressionCompiler) -> list[ast.stmt]:
-    free = is_free(formula, compiler.pack)
-    statements = [] if free else compiler.fn.charge(formula.size + 1, formula.at)
-    if isinstance(formula, SlowPath):
-        value = compiler.value(formula.tree)
-    else:
-        value = compiler.compile_expression(formula.tree, statements)
-    return [*statements, py.return_(value if free else as_argument(compiler.fn, formula.tree, value))]
 
 
 def compile_body(body: Compilable, pack: Pack, fuel: Fuel) -> Callable[..., Any]:

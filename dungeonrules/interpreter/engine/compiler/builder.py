@@ -10,18 +10,9 @@ from typing import Any
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.execution import operators
+from dungeonrules.interpreter.engine.execution.operators import normalise_if_number
 from dungeonrules.interpreter.engine.execution.values import check_type
-from dungeonrules.interpreter.model.expressions import (
-    BuiltinName,
-    Conditional,
-    FormulaCall,
-    Local,
-    Operation,
-    Operator,
-    Read,
-    Roll,
-)
+from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.numbers import SMALL_INT
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
@@ -32,6 +23,8 @@ from dungeonrules.problems import Position
 
 UNSET = object()  # what a local name holds until a step gives it a value
 RUNTIME, ACTOR, FRAME = py.name("runtime"), py.name("me"), py.name("frame")
+FUEL_LEFT = py.attribute(RUNTIME, "fuel", "left")
+_USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 
 
 class FunctionBuilder:
@@ -53,9 +46,15 @@ class FunctionBuilder:
         self._parameter_count = len(self.assignable)
         self.pay = pay
 
-    def new_name(self) -> str:
+    def new_variable(self) -> ast.Name:
         self.pay(1)
-        return f"v{next(self._numbers)}"
+        return py.name(f"v{next(self._numbers)}")
+
+    def store(self, value: ast.expr, out: py.Statements) -> ast.expr:
+        """Add a statement that puts a value in a new variable, and return the variable."""
+        variable = self.new_variable()
+        out.append(py.assign(variable, value))
+        return variable
 
     def constant(self, value: Any) -> ast.expr:
         """Return an expression for any Python object: a literal, or else a new global."""
@@ -71,6 +70,9 @@ class FunctionBuilder:
         given = [each if isinstance(each, ast.expr) else self.constant(each) for each in arguments]
         return py.call(self.constant(function), *given)
 
+    def call_statement(self, function: Callable[..., Any], *arguments: Any) -> ast.stmt:
+        return py.statement(self.call(function, *arguments))
+
     def call_compiled(self, callee: Compilable, *arguments: ast.expr) -> ast.expr:
         """Return a call of a formula or a rule. The first argument is who acts."""
         return py.call(py.attribute(self.constant(callee), "run"), RUNTIME, *arguments)
@@ -82,27 +84,54 @@ class FunctionBuilder:
         """Return two expressions for a value that is evaluated once: for its first use, and for later ones."""
         if isinstance(value, ast.Name | ast.Constant):
             return value, value
-        name = self.new_name()
-        return py.walrus(name, value), py.name(name)
+        variable = self.new_variable()
+        return py.walrus(variable, value), variable
 
     def target_for(self, variable: Variable) -> ast.expr:
         """Return where a pack's local name is stored: a Python variable, or a slot of the frame."""
         if variable.in_frame:
-            return py.subscript(FRAME, py.literal(variable.name))
+            return py.subscript(FRAME, variable.name)
         if variable not in self._targets:
-            self.assignable.append(name := self.new_name())
-            self._targets[variable] = py.name(name)
+            self._targets[variable] = target = self.new_variable()
+            self.assignable.append(target.id)
         return self._targets[variable]
 
     def bind(self, variable: Variable, value: ast.expr) -> None:
         """Use this expression for a read-only variable from here on."""
         self._targets[variable] = value
 
-    def charge(self, cost: int, at: Position, down_to: int = 0) -> list[ast.stmt]:
+    def charge(self, cost: int, at: Position, down_to: int = 0) -> py.Statements:
         """Return statements that spend fuel, and raise if less than `down_to` is left."""
-        left = py.attribute(RUNTIME, "fuel", "left")
-        is_spent = py.compare(left, ast.Lt, py.literal(down_to))
-        return [py.add_to(left, -cost), py.if_(is_spent, [py.raise_(self.call(out_of_fuel_error, at))])]
+        is_spent = py.compare(FUEL_LEFT, ast.Lt, down_to)
+        return [py.add_to(FUEL_LEFT, -cost), py.if_(is_spent, [py.raise_(self.call(out_of_fuel_error, at))])]
+
+    def with_type_check(self, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
+        """Return the value, checked in play. A value of the usual class passes without a call."""
+        first, again = self.reuse(value)
+        if want.name == "thing":
+            is_usual = self.call(isinstance, first, Thing)
+        elif want.name in _USUAL_CLASS or want == LIST:
+            is_usual = self.has_class(first, _USUAL_CLASS.get(want.name, tuple))
+        else:
+            return self.call(check_type, RUNTIME, value, expression)
+        return py.if_else(is_usual, again, self.call(check_type, RUNTIME, again, expression))
+
+    def normalised(self, number: ast.expr, at: Position) -> ast.expr:
+        """Return the number, held to the limit of size and made an `int` if it is whole."""
+        first, again = self.reuse(number)
+        is_small = py.and_(self.has_class(first, int), py.between(-SMALL_INT, again, SMALL_INT))
+        return py.if_else(is_small, again, self.call(normalise_if_number, again, at))
+
+    def as_stored(self, expression: Expression, value: ast.expr) -> ast.expr:
+        """Return the value, fit to be kept in a stat or a list."""
+        return self.normalised(value, expression.at) if may_grow(expression) else value
+
+    def as_argument(self, expression: Expression, value: ast.expr) -> ast.expr:
+        """Return the value, fit to be passed or returned. Calls do not nest deeply enough for an `int` to be costly."""
+        if not may_grow(expression):
+            return value
+        first, again = self.reuse(value)
+        return py.if_else(self.has_class(first, int), again, self.call(normalise_if_number, again, expression.at))
 
     def finish(self, body: ast.stmt, takes_frame: bool) -> ast.Module:
         """Return a module that defines the function."""
@@ -118,57 +147,25 @@ def is_free(formula: Formula, pack: Pack) -> bool:
     """Whether a formula is so short, and calls so little, that its caller has paid enough for it."""
 
     def costs_more(part: Node) -> bool:
-        if isinstance(part, FormulaCall):
+        if isinstance(part, tree.FormulaCall):
             return not part.is_constant and not (part.inline_size and is_free(part.formula, pack))
-        if isinstance(part, Read):
+        if isinstance(part, tree.Read):
             return part.name in pack.bonus_stats or part.name in pack.varying_fields
-        return not isinstance(part, Constant | Local | BuiltinName | Operation | Conditional | Roll)
+        return not isinstance(
+            part, Constant | tree.Local | tree.BuiltinName | tree.Operation | tree.Conditional | tree.Roll
+        )
 
     return formula.size <= costs.FREE_FORMULA_SIZE and not any(map(costs_more, formula.tree.walk()))
 
 
 def may_grow(expression: Expression) -> bool:
     """Whether an expression has a sum in it, which is held to the limit of size only where it is stored or passed."""
+
+    def is_sum_or_call(part: Node) -> bool:
+        if isinstance(part, tree.Operation):
+            return part.operator in (tree.Operator.ADD, tree.Operator.SUBTRACT)
+        return isinstance(part, tree.FormulaCall)
+
     if expression.is_constant or expression.type.name not in ("number", "any"):
         return False
-    return any(
-        part.operator in (Operator.ADD, Operator.SUBTRACT)
-        if isinstance(part, Operation)
-        else isinstance(part, FormulaCall)
-        for part in expression.walk()
-    )
-
-
-_USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
-
-
-def with_type_check(fn: FunctionBuilder, expression: Expression, want: Type, value: ast.expr) -> ast.expr:
-    """Return the value, checked in play. A value of the usual class passes without a call."""
-    first, again = fn.reuse(value)
-    if want.name == "thing":
-        is_usual = fn.call(isinstance, first, Thing)
-    elif want.name in _USUAL_CLASS or want == LIST:
-        is_usual = fn.has_class(first, _USUAL_CLASS.get(want.name, tuple))
-    else:
-        return fn.call(check_type, RUNTIME, value, expression)
-    return py.if_else(is_usual, again, fn.call(check_type, RUNTIME, again, expression))
-
-
-def normalised(fn: FunctionBuilder, number: ast.expr, at: Position) -> ast.expr:
-    """Return the number, held to the limit of size and made an `int` if it is whole."""
-    first, again = fn.reuse(number)
-    is_small = py.and_(fn.has_class(first, int), py.between(py.literal(-SMALL_INT), again, py.literal(SMALL_INT)))
-    return py.if_else(is_small, again, fn.call(operators.normalise_if_number, again, at))
-
-
-def as_stored(fn: FunctionBuilder, expression: Expression, value: ast.expr) -> ast.expr:
-    """Return the value, fit to be kept in a stat or a list."""
-    return normalised(fn, value, expression.at) if may_grow(expression) else value
-
-
-def as_argument(fn: FunctionBuilder, expression: Expression, value: ast.expr) -> ast.expr:
-    """Return the value, fit to be passed or returned. Calls do not nest deeply enough for an `int` to grow costly."""
-    if not may_grow(expression):
-        return value
-    first, again = fn.reuse(value)
-    return py.if_else(fn.has_class(first, int), again, fn.call(operators.normalise_if_number, again, expression.at))
+    return any(map(is_sum_or_call, expression.walk()))

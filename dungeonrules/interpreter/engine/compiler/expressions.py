@@ -15,18 +15,16 @@ from dungeonrules.interpreter.engine.compiler.builder import (
     RUNTIME,
     UNSET,
     FunctionBuilder,
-    as_argument,
-    as_stored,
-    normalised,
-    with_type_check,
+    is_free,
 )
 from dungeonrules.interpreter.engine.compiler.members import FAST_PATH_ERRORS, MemberCompiler
+from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.execution import operators, rolls
 from dungeonrules.interpreter.engine.execution.values import fill_template
 from dungeonrules.interpreter.language.functions import lists
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.dice import Dice
-from dungeonrules.interpreter.model.expressions import Local, Operator
+from dungeonrules.interpreter.model.expressions import Operator
 from dungeonrules.interpreter.model.numbers import divide
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Entry, Family
@@ -37,13 +35,12 @@ from dungeonrules.interpreter.model.types import LIST, NUMBER, Type
 class LoopInvariants:
     """The formula calls that are the same for every item of a `where` or a `by`, and so are evaluated only once."""
 
-    def __init__(self, builder: FunctionBuilder, it: Variable) -> None:
-        self.builder = builder
+    def __init__(self, it: Variable) -> None:
         self.varying = {it}
         self.resets: list[ast.expr] = []  # to run before the loop
 
     def varies(self, expression: Expression) -> bool:
-        return any(isinstance(part, Local) and part.variable in self.varying for part in expression.walk())
+        return any(isinstance(part, tree.Local) and part.variable in self.varying for part in expression.walk())
 
     def bind(self, parameter: Variable, argument: Expression) -> None:
         """Record whether an inlined formula's parameter varies with the item."""
@@ -52,11 +49,11 @@ class LoopInvariants:
         else:
             self.varying.discard(parameter)
 
-    def once(self, value: ast.expr) -> ast.expr:
+    def once(self, fn: FunctionBuilder, value: ast.expr) -> ast.expr:
         """Return an expression that evaluates the value for the first item that needs it, and then remembers it."""
-        name, unset = self.builder.new_name(), self.builder.constant(UNSET)
-        self.resets.append(py.walrus(name, unset))
-        return py.if_else(py.compare(py.name(name), ast.Is, unset), py.walrus(name, value), py.name(name))
+        kept, unset = fn.new_variable(), fn.constant(UNSET)
+        self.resets.append(py.walrus(kept, unset))
+        return py.if_else(py.compare(kept, ast.Is, unset), py.walrus(kept, value), kept)
 
 
 _SUMS: dict[Operator, type[ast.operator]] = {Operator.ADD: ast.Add, Operator.SUBTRACT: ast.Sub}
@@ -74,10 +71,12 @@ _LIST_OPERATIONS: dict[Operator, Callable[..., Any]] = {
     Operator.RANGE: operators.numbers_between,
 }
 _PYTHON_BUILTINS: dict[str, Callable[..., Any]] = {"count": len, "min": min, "max": max}
+_PLAIN_TYPES = ("number", "flag", "text", "none")  # Python's `==` is right for these
 _MAX_INLINE_DICE = 5
 _RECENT_VARIABLES = 50  # variables that are worth looking through
-_TRUE, _FALSE = py.literal(True), py.literal(False)
+_TRUE = py.literal(True)
 NARRATING = py.attribute(RUNTIME, "narrator", "narrating")
+WORLD = py.attribute(RUNTIME, "world")
 
 
 class _RollMode(Enum):
@@ -92,28 +91,31 @@ class SlowPath(Formula):
     """An expression that is evaluated again with checks, to find the message, after its fast path has raised."""
 
 
-class ExpressionCompiler:
+class ExpressionCompiler(MemberCompiler):
     def __init__(self, fn: FunctionBuilder, pack: Pack) -> None:
-        self.fn = fn
-        self.pack = pack
-        self.members = MemberCompiler(fn, pack)
+        super().__init__(fn, pack)
         self.assigned: list[Variable] = []  # those that surely have a value by now
         self._roll_mode = _RollMode.OUTSIDE
         self._invariants: LoopInvariants | None = None  # of the innermost loop, if it rolls nothing
 
-    def compile_expression(self, expression: Expression, statements: list[ast.stmt], as_test: bool = False) -> ast.expr:
-        """Compile a whole expression, whose value must be used at once. Any fast path is added to `statements`."""
-        self.members.fast_path, fast_reads = (
-            not expression.is_constant and not expression.rolls,
-            self.members.fast_reads,
-        )
+    def formula(self, formula: Formula) -> Statements:
+        """Compile the body of a formula's function."""
+        free = is_free(formula, self.pack)
+        out = [] if free else self.fn.charge(formula.size + 1, formula.at)
+        value = self.value(formula.tree) if isinstance(formula, SlowPath) else self.evaluate(formula.tree, out)
+        return [*out, py.return_(value if free else self.fn.as_argument(formula.tree, value))]
+
+    def evaluate(self, expression: Expression, out: Statements, as_test: bool = False) -> ast.expr:
+        """Compile a whole expression, whose value must be used at once. Any fast path is added to `out`."""
+        fast_reads = self.fast_reads
+        self.fast_path = not expression.is_constant and not expression.rolls
         value = self.test(expression) if as_test else self.value(expression)
-        self.members.fast_path = False
-        if self.members.fast_reads == fast_reads:
+        self.fast_path = False
+        if self.fast_reads == fast_reads:
             return value
-        kept = py.name(self.fn.new_name())
+        kept = self.fn.new_variable()
         slow_path = py.except_(self.fn.constant(FAST_PATH_ERRORS), py.assign(kept, self._slow_path(expression)))
-        statements.append(py.try_([py.assign(kept, value)], slow_path))
+        out.append(py.try_([py.assign(kept, value)], slow_path))
         return kept
 
     def _slow_path(self, expression: Expression) -> ast.expr:
@@ -131,7 +133,7 @@ class ExpressionCompiler:
             return self._whole_roll(expression)
         value = self.fn.constant(expression.constant) if expression.is_constant else self._by_node_type(expression)
         if expression.runtime_check and not self._is_proven(expression, expression.runtime_check):
-            value = with_type_check(self.fn, expression, expression.runtime_check, value)
+            value = self.fn.with_type_check(expression, expression.runtime_check, value)
         if self._roll_mode is _RollMode.TRACED and (expression.source or isinstance(expression, tree.Text)):
             outer = py.call(py.attribute(RUNTIME, "narrator", "enter"), self.fn.constant(expression), ACTOR)
             return py.call(py.attribute(RUNTIME, "narrator", "leave"), outer, value)
@@ -139,15 +141,13 @@ class ExpressionCompiler:
 
     def test(self, expression: Expression) -> ast.expr:
         """Compile an expression of which only the truth matters, so that a search may stop at the first match."""
-        if self.members.fast_path and not expression.runtime_check and not expression.is_constant:
+        if self.fast_path and not expression.runtime_check and not expression.is_constant:
             match expression:
                 case tree.FormulaCall() if expression.inline_size:
                     return self._formula_call(expression, self.test)
                 case tree.Where() if not expression.inline_size:
                     unsorted = replace(expression, parts=(_without_sorting(expression.parts[0]), expression.parts[1]))
-                    return self._comprehension(
-                        unsorted, lambda it, items, test: self.fn.call(any, py.generator(test, it, items))
-                    )
+                    return self._comprehension(unsorted, stops_at_first=True)
                 case tree.Operation(operator=Operator.COALESCE):
                     return py.or_(*map(self.test, expression.parts))
         value = self.value(expression)
@@ -156,7 +156,7 @@ class ExpressionCompiler:
     def _is_proven(self, expression: Expression, want: Type) -> bool:
         """Whether a type that was in doubt when its line was resolved is known, now that the whole pack has been."""
         if isinstance(expression, tree.Index):
-            return self.members.names_plain_stat(expression.parts[1])
+            return self.names_plain_stat(expression.parts[1])
         inferred = expression.variable.inferred_type if isinstance(expression, tree.Local) else None
         return inferred is not None and inferred.name == want.name and want in (NUMBER, LIST)
 
@@ -175,7 +175,7 @@ class ExpressionCompiler:
             case tree.Local():
                 return self._local(expression)
             case tree.Read():
-                return self.members.member(expression, self.value(parts[0]))
+                return self.member(expression, self.value(parts[0]))
             case tree.Operation():
                 return self._operation(expression)
             case tree.FormulaCall():
@@ -185,31 +185,29 @@ class ExpressionCompiler:
 
                 outer = _free_variables(expression)
                 values = [self._local(local) for local in outer.values()]
-                return self.fn.call(
-                    function.run, self.fn.call(chances_in_play, RUNTIME, ACTOR, expression, tuple(outer), *values)
-                )
+                chances = self.fn.call(chances_in_play, RUNTIME, ACTOR, expression, tuple(outer), *values)
+                return self.fn.call(function.run, chances)
             case tree.Call(function=function) if function.name == "first":
                 first, items = self.fn.reuse(self.value(parts[0]))
-                return py.if_else(first, py.subscript(items, py.literal(0)), py.literal(None))
+                return py.if_else(first, py.subscript(items, 0), None)
             case tree.Call(function=function):
                 context = (RUNTIME, at) if function.takes_runtime else ()
-                return self.fn.call(
-                    _PYTHON_BUILTINS.get(function.name, function.run), *context, *map(self.value, parts)
-                )
+                run = _PYTHON_BUILTINS.get(function.name, function.run)
+                return self.fn.call(run, *context, *map(self.value, parts))
             case tree.Conditional():
                 return py.if_else(self.test(parts[0]), self.value(parts[1]), self.value(parts[2]))
             case tree.BuiltinName(name="here"):
                 return self.here()
-            case tree.BuiltinName():
-                return _builtin(expression)
+            case tree.BuiltinName(name="player"):
+                return py.if_else(py.attribute(WORLD, "seated"), py.attribute(WORLD, "player"), None)
+            case tree.BuiltinName(name=name):
+                return py.attribute(WORLD, "map" if name == "map" else "players")
             case tree.Contents():
-                return self.members.held(expression, self.value(parts[0]))
+                return self.held(expression, self.value(parts[0]))
             case tree.Where() if expression.inline_size:
                 return self._unrolled_where(expression)
-            case tree.Where():
-                return self._comprehension(expression, self._filtered)
-            case tree.By():
-                return self._comprehension(expression, lambda it, items, number: py.comprehension(number, it, items))
+            case tree.Comprehension():
+                return self._comprehension(expression)
             case tree.Text():
                 return self.fn.call(fill_template, RUNTIME, expression, *map(self.value, parts))
             case tree.NoRepeatRoll():
@@ -221,7 +219,7 @@ class ExpressionCompiler:
             case tree.StatBound():
                 return self.fn.call(operators.stat_bound, RUNTIME, self.value(parts[0]), expression)
             case tree.Index():
-                return self.members.index(expression, *map(self.value, parts))
+                return self.index(expression, *map(self.value, parts))
             case tree.TableRoll(table=table):
                 return self.fn.call(rolls.roll_value, RUNTIME, ACTOR, table)
             case tree.TableLookup(table=table):
@@ -229,26 +227,23 @@ class ExpressionCompiler:
                 otherwise = self.fn.call(rolls.look_up, RUNTIME, ACTOR, table, number, at)
                 return py.if_else(py.compare(first, ast.In, known), py.subscript(known, number), otherwise)
             case tree.ListOf():
-                listed = [as_stored(self.fn, part, self.value(part)) for part in parts]
+                listed = [self.fn.as_stored(part, self.value(part)) for part in parts]
                 return self.fn.call(operators.check_flat, py.tuple_(*listed), at)
         raise AssertionError(f"{expression} cannot be compiled.")
 
     def here(self) -> ast.expr:
-        """Compile `here`."""
-        return (
-            self.fn.call(operators.here_for, RUNTIME, ACTOR)
-            if self.pack.member_kinds
-            else py.attribute(ACTOR, "holder")
-        )
+        if self.pack.member_kinds:
+            return self.fn.call(operators.here_for, RUNTIME, ACTOR)
+        return py.attribute(ACTOR, "holder")
 
     def _formula_call(self, use: tree.FormulaCall, form: Callable[[Expression], ast.expr]) -> ast.expr:
         if (loop := self._invariants) and not loop.varies(use):
             self._invariants = None
             value, self._invariants = self._formula_call(use, form), loop
-            return loop.once(value)
+            return loop.once(self.fn, value)
         if use.inline_size:
             return self._inline_formula(use, form)
-        arguments = [as_argument(self.fn, part, self.value(part)) for part in use.parts]
+        arguments = [self.fn.as_argument(part, self.value(part)) for part in use.parts]
         return self.fn.call_compiled(use.formula, ACTOR, *arguments)
 
     def _inline_formula(self, use: tree.FormulaCall, form: Callable[[Expression], ast.expr]) -> ast.expr:
@@ -257,12 +252,11 @@ class ExpressionCompiler:
             self.fn.bind(parameter, argument)
             if self._invariants:
                 self._invariants.bind(parameter, part)
-        dice = self._roll_mode
-        self._roll_mode = (
-            dice if use.formula.rolls else _RollMode.SILENT
-        )  # only a formula that rolls shows its own trace
+        roll_mode = self._roll_mode
+        if not use.formula.rolls:  # only a formula that rolls shows its own trace
+            self._roll_mode = _RollMode.SILENT
         value = form(use.formula.tree)
-        self._roll_mode = dice
+        self._roll_mode = roll_mode
         return py.after_assignments([first for first, again in arguments if first is not again], value)
 
     def _is_assigned(self, variable: Variable) -> bool:
@@ -274,12 +268,11 @@ class ExpressionCompiler:
         place = self.fn.target_for(variable)
         if self._is_assigned(variable):
             return place
+        refusal = self.fn.call(operators.raise_unset, local)
         if variable.in_frame:
-            is_set = py.compare(py.literal(variable.name), ast.In, FRAME)
-        else:
-            self.fn.checks_unset = True
-            is_set = py.compare(place, ast.IsNot, self.fn.constant(UNSET))
-        return py.if_else(is_set, place, self.fn.call(operators.raise_unset, local))
+            return py.lookup(FRAME, variable.name, refusal)
+        self.fn.checks_unset = True
+        return py.if_else(py.compare(place, ast.IsNot, self.fn.constant(UNSET)), place, refusal)
 
     # Operations
 
@@ -307,7 +300,7 @@ class ExpressionCompiler:
             case Operator.COALESCE:
                 return py.or_(*operands)
             case Operator.MULTIPLY:
-                return normalised(self.fn, py.binary(operands[0], ast.Mult, operands[1]), at)
+                return self.fn.normalised(py.binary(operands[0], ast.Mult, operands[1]), at)
             case Operator.DIVIDE:
                 return self.fn.call(divide, *operands, parts[1].at)
         if sign in _SUMS:
@@ -324,35 +317,35 @@ class ExpressionCompiler:
             return self._attribute_is(left, "kind", right.kind)
         if isinstance(right.constant, Entry) and self._roll_mode is not _RollMode.TRACED:
             return self._attribute_is(left, "entry", right.constant)
-        if any(
-            not part.type.nullable and part.type.name in ("number", "flag", "text", "none") for part in operation.parts
-        ):
+        if any(not part.type.nullable and part.type.name in _PLAIN_TYPES for part in operation.parts):
             return py.compare(self.value(left), ast.Eq, self.value(right))
         compare = operators.is_same_entry if operation.operator is Operator.IS else operators.equal
         return self.fn.call(compare, RUNTIME, self.value(left), self.value(right), operation.at)
 
     def _attribute_is(self, expression: Expression, attribute: str, wanted: object) -> ast.expr:
         """Compile a test that a value is a thing with this `entry` or `kind`."""
-        is_thing, thing = self.members.thing(self.value(expression))
-        return _as_bool(
-            py.and_(*is_thing, py.compare(py.attribute(thing, attribute), ast.Is, self.fn.constant(wanted)))
-        )
+        is_thing, thing = self.thing(self.value(expression))
+        matches = py.compare(py.attribute(thing, attribute), ast.Is, self.fn.constant(wanted))
+        return _as_bool(py.and_(*is_thing, matches))
 
-    def _comprehension(self, each: tree.Comprehension, loop: Callable[[str, ast.expr, ast.expr], ast.expr]) -> ast.expr:
-        """Compile a `where` or a `by`. `loop` is given the item's name, the items, and the expression for each."""
+    def _comprehension(self, each: tree.Comprehension, stops_at_first: bool = False) -> ast.expr:
+        """Compile a `where` or a `by`. With `stops_at_first`, a `where` comes only to whether any item passes."""
         source, measure = each.parts
         first, items = self.fn.reuse(self.value(source))  # Python allows no `:=` in what a comprehension loops over
         paid = py.and_(first, self.fn.call(operators.charge_for_items, RUNTIME, items, measure.size(), each.at))
-        self.fn.bind(each.it, it := py.name(self.fn.new_name()))
-        outer, invariants = self._invariants, LoopInvariants(self.fn, each.it)
-        self._invariants = invariants if self.members.fast_path else None
+        self.fn.bind(each.it, it := self.fn.new_variable())
+        outer, invariants = self._invariants, LoopInvariants(each.it)
+        self._invariants = invariants if self.fast_path else None
         measured = self.test(measure) if isinstance(each, tree.Where) else self.value(measure)
         self._invariants = outer
-        result = py.if_else(py.after_assignments(invariants.resets, paid), loop(it.id, items, measured), py.tuple_())
+        if stops_at_first:
+            loop = self.fn.call(any, py.generator(measured, it, items))
+        elif isinstance(each, tree.Where):
+            loop = self.fn.call(tuple, py.comprehension(it, it, items, measured))
+        else:
+            loop = py.comprehension(measured, it, items)
+        result = py.if_else(py.after_assignments(invariants.resets, paid), loop, py.tuple_())
         return result if isinstance(each, tree.Where) else py.tuple_(result, items)
-
-    def _filtered(self, it: str, items: ast.expr, test: ast.expr) -> ast.expr:
-        return self.fn.call(tuple, py.comprehension(py.name(it), it, items, test))
 
     def _unrolled_where(self, where: tree.Where) -> ast.expr:
         """Compile a `where` over a short constant list, with its test repeated for each item."""
@@ -364,10 +357,9 @@ class ExpressionCompiler:
         return passing or py.tuple_()
 
     def _dice_of(self, roll: tree.Roll) -> ast.expr:
-        dice = self.fn.constant(roll.dice)
-        return (
-            self.fn.call(rolls.counted_dice, RUNTIME, dice, self.value(roll.parts[0]), roll.at) if roll.parts else dice
-        )
+        if roll.parts:
+            return self.fn.call(rolls.counted_dice, RUNTIME, roll.dice, self.value(roll.parts[0]), roll.at)
+        return self.fn.constant(roll.dice)
 
     def _faces(self, roll: tree.Roll) -> ast.expr:
         throw = rolls.roll_faces if self._roll_mode is _RollMode.TRACED else rolls.roll_faces_silently
@@ -386,8 +378,7 @@ class ExpressionCompiler:
 
     def _inline_roll(self, dice: Dice, random: ast.expr) -> ast.expr:
         """Compile a few plain dice to arithmetic. It makes the same draws as `Chance.total`."""
-        sides = py.literal(float(dice.sides))
-        faces = [self.fn.call(floor, py.binary(py.call(random), ast.Mult, sides))] * dice.count  # each from 0
+        faces = [self.fn.call(floor, py.binary(py.call(random), ast.Mult, float(dice.sides)))] * dice.count  # from 0
         if dice.dropped:
             first, again = self.fn.reuse(py.tuple_(*faces))
             worst = self.fn.call(min if dice.keep == "highest" else max, again)
@@ -405,19 +396,14 @@ def _free_variables(expression: Expression) -> dict[Variable, tree.Local]:
 
 def _without_sorting(items: Expression) -> Expression:
     """Return the list inside a `sorted(…)`, for a test to which the order does not matter."""
-    is_named = isinstance(items, tree.FormulaCall) and items.inline_size and not items.parts
-    match items.formula.tree if is_named and isinstance(items, tree.FormulaCall) else items:
+    written = items
+    if isinstance(items, tree.FormulaCall) and items.inline_size and not items.parts:
+        written = items.formula.tree
+    match written:
         case tree.Call(function=function, parts=(tree.By(parts=(unsorted, _)),)) if function.name == "sorted":
             return items if items.runtime_check else unsorted
     return items
 
 
-def _builtin(around: tree.BuiltinName) -> ast.expr:
-    world = py.attribute(RUNTIME, "world")
-    if around.name == "player":
-        return py.if_else(py.attribute(world, "seated"), py.attribute(world, "player"), py.literal(None))
-    return py.attribute(world, "map" if around.name == "map" else "players")
-
-
 def _as_bool(test: ast.expr) -> ast.expr:
-    return py.if_else(test, _TRUE, _FALSE)
+    return py.if_else(test, _TRUE, False)

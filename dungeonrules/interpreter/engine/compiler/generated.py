@@ -4,106 +4,102 @@ import ast
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME, as_stored
+from dungeonrules.interpreter.engine.compiler.builder import (
+    ACTOR,
+    FRAME,
+    FUEL_LEFT,
+    RUNTIME,
+    FunctionBuilder,
+)
 from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler
+from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.execution import policies
 from dungeonrules.interpreter.engine.execution.menus import LegalActions, charge_for_options, check_length
 from dungeonrules.interpreter.engine.execution.stats import check_storable, clamp_stats
 from dungeonrules.interpreter.engine.execution.things import Initialiser
 from dungeonrules.interpreter.engine.execution.values import clamp
 from dungeonrules.interpreter.model.expressions import KindEntries, Where
-from dungeonrules.interpreter.model.pack import Action
+from dungeonrules.interpreter.model.pack import Action, Pack
 from dungeonrules.interpreter.model.things import Entry, Preference, Stat
 from dungeonrules.interpreter.model.tree import Expression, Formula
 from dungeonrules.interpreter.state.fuel import LOOP_RESERVE
 
 _FIXED_SIZE_TYPES = ("number", "flag", "thing")  # these take no room to speak of
-
-
-def compile_initialiser(compiler: ExpressionCompiler, initialiser: Initialiser) -> list[ast.stmt]:
-    """Compile the setting of a new thing's stats and name, in order, since a start may use the stats above it."""
-    entry, out = initialiser.entry, list[ast.stmt]()
-    name = entry.fields["name"]
-    formulas = [start for word, start in entry.starts.items() if word not in initialiser.given]
-    if name.rolls:
-        formulas.append(name)
-    out += compiler.fn.charge(
-        10 + len(entry.starts) + sum(each.size for each in formulas if not each.is_constant), entry.at
-    )
-    for word, start in entry.starts.items():
-        stat, place = entry.kind.stats[word], py.subscript(py.attribute(ACTOR, "stats"), py.literal(word))
-        value = (
-            py.subscript(FRAME, py.literal(word)) if word in initialiser.given else _initial_value(compiler, start, out)
-        )
-        if word in initialiser.given or stat.type.name not in _FIXED_SIZE_TYPES:
-            value = compiler.fn.call(check_storable, RUNTIME, stat, value, start.at)
-        out.append(py.assign(place, _clamped(compiler, stat, value)))
-    if entry.kind.dynamically_bounded:
-        out.append(py.expression_statement(compiler.fn.call(clamp_stats, RUNTIME, ACTOR)))
-    if name.rolls:
-        out.append(py.assign(py.attribute(ACTOR, "name"), _initial_value(compiler, name, out)))
-    return out
-
-
-def _initial_value(compiler: ExpressionCompiler, formula: Formula, out: list[ast.stmt]) -> ast.expr:
-    """Compile a stat's start, in which both `me` and `this` are the new thing."""
-    for this in formula.parameters:
-        compiler.fn.bind(this, ACTOR)
-    return as_stored(compiler.fn, formula.tree, compiler.compile_expression(formula.tree, out))
-
-
-def _clamped(compiler: ExpressionCompiler, stat: Stat, value: ast.expr) -> ast.expr:
-    if stat.dynamic_bounds or not (stat.low or stat.high):
-        return value
-    first, again = compiler.fn.reuse(value)
-    is_within = py.between(py.literal(stat.safe_range.start), first, py.literal(stat.safe_range.stop - 1))
-    return py.if_else(is_within, again, compiler.fn.call(clamp, RUNTIME, ACTOR, stat, again))
-
-
-Statements = list[ast.stmt]
 _NO_ITEM = (None,)
-_LEFT_BY_A_SHORT_MENU = (
-    limits.ACTION_FUEL + LOOP_RESERVE - limits.OPTIONS // costs.OPTION
-)  # fuel; with less left, the options are counted
+# With less fuel left than this, a menu may be too long, and its options are counted.
+_LEFT_BY_A_SHORT_MENU = limits.ACTION_FUEL + LOOP_RESERVE - limits.OPTIONS // costs.OPTION
 
 
-def compile_legal_actions(compiler: ExpressionCompiler, legal: LegalActions) -> Statements:
-    """Compile a function that returns each action that is on offer, with its items."""
-    offered = py.name(compiler.fn.new_name())
-    out = [py.assign(offered, py.dict_([]))]
-    for action in legal.menu.actions.values():
-        items = _compile_items(compiler, action, out)
-        note = py.assign(py.subscript(offered, compiler.fn.constant(action)), items)
-        out.append(py.if_(items, [note]) if action.when or action.items else note)
-    cost = sum(_action_cost(action) for action in legal.menu.actions.values())
-    if len(legal.menu.actions) + limits.PLACES * len(legal.menu.each_actions) > limits.OPTIONS:
-        is_costly = py.compare(py.attribute(RUNTIME, "fuel", "left"), ast.Lt, py.literal(_LEFT_BY_A_SHORT_MENU))
-        out.append(py.if_(is_costly, [py.expression_statement(compiler.fn.call(check_length, offered, legal.at))]))
-    return [*compiler.fn.charge(cost, legal.at), *out, py.return_(offered)]
+class InitialiserCompiler(ExpressionCompiler):
+    def initialiser(self, initialiser: Initialiser) -> Statements:
+        """Compile the setting of a new thing's stats and name, in order, since a start may use the stats above it."""
+        entry, given = initialiser.entry, initialiser.given
+        name = entry.fields["name"]
+        formulas = [start for word, start in entry.starts.items() if word not in given]
+        if name.rolls:
+            formulas.append(name)
+        cost = 10 + len(entry.starts) + sum(each.size for each in formulas if not each.is_constant)
+        out = self.fn.charge(cost, entry.at)
+        for word, start in entry.starts.items():
+            stat = entry.kind.stats[word]
+            value = py.subscript(FRAME, word) if word in given else self._initial_value(start, out)
+            if word in given or stat.type.name not in _FIXED_SIZE_TYPES:
+                value = self.fn.call(check_storable, RUNTIME, stat, value, start.at)
+            out.append(py.assign(py.subscript(py.attribute(ACTOR, "stats"), word), self._clamped(stat, value)))
+        if entry.kind.dynamically_bounded:
+            out.append(self.fn.call_statement(clamp_stats, RUNTIME, ACTOR))
+        if name.rolls:
+            out.append(py.assign(py.attribute(ACTOR, "name"), self._initial_value(name, out)))
+        return out
+
+    def _initial_value(self, formula: Formula, out: Statements) -> ast.expr:
+        """Compile a stat's start, in which both `me` and `this` are the new thing."""
+        for this in formula.parameters:
+            self.fn.bind(this, ACTOR)
+        return self.fn.as_stored(formula.tree, self.evaluate(formula.tree, out))
+
+    def _clamped(self, stat: Stat, value: ast.expr) -> ast.expr:
+        if stat.dynamic_bounds or not (stat.low or stat.high):
+            return value
+        first, again = self.fn.reuse(value)
+        is_within = py.between(stat.safe_range.start, first, stat.safe_range.stop - 1)
+        return py.if_else(is_within, again, self.fn.call(clamp, RUNTIME, ACTOR, stat, again))
+
+
+class MenuCompiler(ExpressionCompiler):
+    def legal_actions(self, legal: LegalActions) -> Statements:
+        """Compile a function that returns each action that is on offer, with its items."""
+        actions = legal.menu.actions.values()
+        out = self.fn.charge(sum(map(_action_cost, actions)), legal.at)
+        offered = self.fn.store(py.dict_([]), out)
+        for action in actions:
+            items = self._items_on_offer(action, out)
+            note = py.assign(py.subscript(offered, self.fn.constant(action)), items)
+            out.append(py.if_(items, [note]) if action.when or action.items else note)
+        if len(actions) + limits.PLACES * len(legal.menu.each_actions) > limits.OPTIONS:
+            is_costly = py.compare(FUEL_LEFT, ast.Lt, _LEFT_BY_A_SHORT_MENU)
+            out.append(py.if_(is_costly, [self.fn.call_statement(check_length, offered, legal.at)]))
+        return [*out, py.return_(offered)]
+
+    def _items_on_offer(self, action: Action, out: Statements) -> ast.expr:
+        """Compile the items that an action is offered for: none if its `when` fails, `(None,)` if it has no `each`."""
+        self.fn.pay(1)
+        listed = self.fn.constant(_NO_ITEM)
+        if not (action.when or action.items):
+            return listed
+        test = self.evaluate(action.when.tree, out, as_test=True) if action.when else None
+        listing: Statements = []
+        if action.items:
+            listed, source = self.evaluate(action.items.tree, listing), _unfiltered(action.items.tree)
+            if not isinstance(source, KindEntries) or len(source.constant) > costs.OPTION:
+                listed = self.fn.call(charge_for_options, RUNTIME, listed, action.at)
+        items = self.fn.store(listed, listing)
+        out += [py.if_(test, listing, [py.assign(items, py.tuple_())])] if test else listing
+        return items
 
 
 def _action_cost(action: Action) -> int:
     return 1 + sum(formula.size for formula in (action.when, action.items) if formula)
-
-
-def _compile_items(compiler: ExpressionCompiler, action: Action, out: Statements) -> ast.expr:
-    """Compile the items that an action is offered for: none if its `when` fails, and `(None,)` if it has no `each`."""
-    compiler.fn.pay(1)
-    if not (action.when or action.items):
-        return compiler.fn.constant(_NO_ITEM)
-    test = compiler.compile_expression(action.when.tree, out, as_test=True) if action.when else None
-    items = py.name(compiler.fn.new_name())
-    listing: Statements = []
-    if action.items is None:
-        listing.append(py.assign(items, compiler.fn.constant(_NO_ITEM)))
-    else:
-        listed = compiler.compile_expression(action.items.tree, listing)
-        is_short = _are_entries(action.items.tree) and len(_unfiltered(action.items.tree).constant) <= costs.OPTION
-        listing.append(
-            py.assign(items, listed if is_short else compiler.fn.call(charge_for_options, RUNTIME, listed, action.at))
-        )
-    out += [py.if_(test, listing, [py.assign(items, py.tuple_())])] if test else listing
-    return items
 
 
 def _unfiltered(items: Expression) -> Expression:
@@ -111,27 +107,23 @@ def _unfiltered(items: Expression) -> Expression:
     return _unfiltered(items.parts[0]) if isinstance(items, Where) else items
 
 
-def _are_entries(items: Expression) -> bool:
-    return isinstance(_unfiltered(items), KindEntries)
-
-
-class PolicyCompiler:
-    """Compiles a function that returns the first offer that a line of the policy takes, or None."""
-
-    def __init__(self, compiler: ExpressionCompiler, compiled_policy: policies.CompiledPolicy) -> None:
-        self.compiler, self.compiled_policy, self.menu = compiler, compiled_policy, compiled_policy.menu
+class PolicyCompiler(MenuCompiler):
+    def __init__(self, fn: FunctionBuilder, pack: Pack, body: policies.CompiledPolicy) -> None:
+        super().__init__(fn, pack)
+        self.body, self.menu = body, body.menu
         self.items: dict[Action, ast.expr] = {}
         self.out: Statements = []
         self.cost = 1
 
-    def statements(self) -> Statements:
-        for line in self.compiled_policy.policy.preferences:
+    def policy(self) -> Statements:
+        """Compile a function that returns the first offer that a line of the policy takes, or None."""
+        for line in self.body.policy.preferences:
             if action := self.menu.actions.get(line.name):
                 items = self._items(action)
-                self.out.append(py.if_(items, self._take(line, self.compiler.fn.constant(action), items)))
+                self.out.append(py.if_(items, self._take(line, self.fn.constant(action), items)))
             elif line.entry and self.menu.each_actions:
-                self._entry_line(line, line.entry)
-        return [*self.compiler.fn.charge(self.cost, self.menu.at), *self.out]
+                self.out.append(self._entry_line(line, line.entry))
+        return [*self.fn.charge(self.cost, self.menu.at), *self.out]
 
     def _items(self, action: Action) -> ast.expr:
         """Compile an action's items, once.
@@ -139,50 +131,40 @@ class PolicyCompiler:
         A bot is given them. A monster evaluates only the actions that it comes to: the rest may be for players alone.
         """
         if action not in self.items:
-            if self.compiled_policy.takes_frame:
-                self.items[action] = items = py.name(self.compiler.fn.new_name())
-                self.out.append(
-                    py.assign(
-                        items, py.call(py.attribute(FRAME, "get"), self.compiler.fn.constant(action), py.tuple_())
-                    )
-                )
+            if self.body.takes_frame:
+                given = py.call(py.attribute(FRAME, "get"), self.fn.constant(action), py.tuple_())
+                self.items[action] = self.fn.store(given, self.out)
             else:
-                self.items[action] = _compile_items(self.compiler, action, self.out)
+                self.items[action] = self._items_on_offer(action, self.out)
                 self.cost += _action_cost(action)
         self.cost += 1
         return self.items[action]
 
-    def _entry_line(self, line: Preference, entry: Entry) -> None:
+    def _entry_line(self, line: Preference, entry: Entry) -> ast.stmt:
         """Compile a line that names an entry, which any action with an `each` may offer."""
-        compiler, (first, *others) = self.compiler, self.menu.each_actions
-        if not others and first.items and _are_entries(first.items.tree):
-            is_there = py.compare(compiler.fn.constant(entry), ast.In, self._items(first))
-            self.out.append(
-                py.if_(is_there, self._take(line, compiler.fn.constant(first), compiler.fn.constant((entry,))))
-            )
-            return
+        first, *others = self.menu.each_actions
+        if not others and first.items and isinstance(_unfiltered(first.items.tree), KindEntries):
+            is_there = py.compare(self.fn.constant(entry), ast.In, self._items(first))
+            return py.if_(is_there, self._take(line, self.fn.constant(first), self.fn.constant((entry,))))
         lists = py.tuple_(*map(self._items, self.menu.each_actions))
-        found, offer = compiler.fn.reuse(compiler.fn.call(policies.first_offer_of, RUNTIME, entry, self.menu, lists))
-        self.out.append(
-            py.if_(found, self._take(line, py.subscript(offer, py.literal(0)), py.subscript(offer, py.literal(1))))
-        )
+        found, offer = self.fn.reuse(self.fn.call(policies.first_offer_of, RUNTIME, entry, self.menu, lists))
+        return py.if_(found, self._take(line, py.subscript(offer, 0), py.subscript(offer, 1)))
 
     def _take(self, line: Preference, action: ast.expr, options: ast.expr) -> Statements:
         """Compile the return of the option that a line picks, if it picks one."""
-        compiler, pick = self.compiler, line.pick
+        pick = line.pick
         if pick is None:
-            return [py.return_(py.tuple_(action, py.subscript(options, py.literal(0))))]
+            return [py.return_(py.tuple_(action, py.subscript(options, 0)))]
         out: Statements = []
         if pick.rolls:
-            wanted = compiler.fn.call(policies.evaluate_secretly, RUNTIME, ACTOR, pick, options)
+            wanted = self.fn.call(policies.evaluate_secretly, RUNTIME, ACTOR, pick, options)
         else:
-            out.append(py.assign(kept := py.name(compiler.fn.new_name()), options))
-            compiler.fn.bind(pick.parameters[0], kept)
-            wanted = compiler.compile_expression(pick.tree, out)
+            self.fn.bind(pick.parameters[0], self.fn.store(options, out))
+            wanted = self.evaluate(pick.tree, out)
             self.cost += pick.size
-        first, wanted = compiler.fn.reuse(wanted)
-        found, index = compiler.fn.reuse(compiler.fn.call(policies.picked_index, RUNTIME, wanted, options))
-        is_picked = [py.compare(first, ast.IsNot, py.literal(False)), py.compare(found, ast.IsNot, py.literal(None))]
-        if pick.is_constant:
-            del is_picked[0]
-        return [*out, py.if_(py.and_(*is_picked), [py.return_(py.tuple_(action, py.subscript(options, index)))])]
+        first, wanted = self.fn.reuse(wanted)
+        found, index = self.fn.reuse(self.fn.call(policies.picked_index, RUNTIME, wanted, options))
+        is_picked = py.compare(found, ast.IsNot, None)
+        if not pick.is_constant:
+            is_picked = py.and_(py.compare(first, ast.IsNot, False), is_picked)
+        return [*out, py.if_(is_picked, [py.return_(py.tuple_(action, py.subscript(options, index)))])]

@@ -7,7 +7,11 @@ is missing; then the whole expression, which has rolled nothing, is evaluated ag
 import ast
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import ACTOR, RUNTIME, FunctionBuilder
+from dungeonrules.interpreter.engine.compiler.builder import (
+    ACTOR,
+    RUNTIME,
+    FunctionBuilder,
+)
 from dungeonrules.interpreter.engine.execution import operators
 from dungeonrules.interpreter.engine.execution.values import read_member, with_bonuses
 from dungeonrules.interpreter.model import expressions as tree
@@ -19,6 +23,8 @@ FAST_PATH_ERRORS = (AttributeError, KeyError)
 
 
 class MemberCompiler:
+    """Compiles reads, given the Python expression for their owner. `ExpressionCompiler` builds on it."""
+
     def __init__(self, fn: FunctionBuilder, pack: Pack) -> None:
         self.fn = fn
         self.pack = pack
@@ -32,34 +38,32 @@ class MemberCompiler:
 
     def member(self, member: tree.Read, owner: ast.expr) -> ast.expr:
         """Compile `foe.health`."""
-        name, at = py.literal(member.name), member.name_at
-        if member.name == "name" or (member.stats and member.fields):
+        name, at = member.name, member.name_at
+        if name == "name" or (member.stats and member.fields):
             return self.fn.call(read_member, RUNTIME, ACTOR, owner, name, at)
         known = self.fn.globals.get(owner.id) if isinstance(owner, ast.Name) else None
-        if isinstance(known, Entry) and member.name in known.constants:
-            return self.fn.constant(known.constants[member.name])
+        if isinstance(known, Entry) and name in known.constants:
+            return self.fn.constant(known.constants[name])
         if self.fast_path:
             self.fast_reads += 1
             return self._direct_read(member, owner)
         is_thing, owner = self.thing(owner)
-        has_it = py.compare(
-            name, ast.In, py.attribute(owner, "stats") if member.stats else py.attribute(owner, "entry", "fields")
-        )
+        members = py.attribute(owner, "stats") if member.stats else py.attribute(owner, "entry", "fields")
+        has_it = py.and_(*is_thing, py.compare(name, ast.In, members))
         otherwise = self.fn.call(read_member, RUNTIME, ACTOR, owner, name, at)
-        return py.if_else(py.and_(*is_thing, has_it), self._direct_read(member, owner), otherwise)
+        return py.if_else(has_it, self._direct_read(member, owner), otherwise)
 
     def _direct_read(self, member: tree.Read, owner: ast.expr) -> ast.expr:
-        name = py.literal(member.name)
-        if member.stats and member.name in self.pack.bonus_stats:
+        name = member.name
+        if member.stats and name in self.pack.bonus_stats:
             return self.fn.call(with_bonuses, RUNTIME, owner, name, member.name_at)
         if member.stats:
             return py.subscript(py.attribute(owner, "stats"), name)
-        if member.name not in self.pack.varying_fields:
+        if name not in self.pack.varying_fields:
             return py.subscript(py.attribute(owner, "entry", "constants"), name)
         first, again = self.fn.reuse(owner)
-        computed = py.call(
-            py.attribute(py.subscript(py.attribute(again, "entry", "fields"), name), "run"), RUNTIME, ACTOR, again
-        )
+        field = py.subscript(py.attribute(again, "entry", "fields"), name)
+        computed = py.call(py.attribute(field, "run"), RUNTIME, ACTOR, again)
         is_constant = py.compare(name, ast.In, py.attribute(first, "entry", "constants"))
         return py.if_else(is_constant, py.subscript(py.attribute(again, "entry", "constants"), name), computed)
 
@@ -72,8 +76,9 @@ class MemberCompiler:
 
     def names_plain_stat(self, name: Expression) -> bool:
         """Whether an expression is a field that can name only stats which hold numbers and get no bonus."""
-        is_field = isinstance(name, tree.Read) and not name.stats and not name.runtime_check
-        return is_field and isinstance(name, tree.Read) and name.name in self.pack.plain_stat_fields
+        if not isinstance(name, tree.Read) or name.stats or name.runtime_check:
+            return False
+        return name.name in self.pack.plain_stat_fields
 
     def held(self, held: tree.Contents, holder: ast.expr) -> ast.expr:
         """Compile `me.items`."""

@@ -1,19 +1,32 @@
-"""Constructors for Python's own syntax tree."""
+"""Constructors for Python's own syntax tree. A plain value that is given for an operand becomes a literal."""
 
 import ast
 import sys
 from collections.abc import Sequence
 from typing import Any
 
+Operand = ast.expr | float | str | None
+Statements = list[ast.stmt]
+
 FUNCTION_NAME = "body"
 
 _LOCATION: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 _NO_TYPE_PARAMETERS: dict[str, Any] = {"type_params": []} if sys.version_info >= (3, 12) else {}
-_LOAD, _STORE = ast.Load(), ast.Store()
+_LOAD = ast.Load()
 
 
-def literal(value: float | str | bool | None) -> ast.expr:
+def literal(value: float | str | None) -> ast.expr:
     return ast.Constant(value, **_LOCATION)
+
+
+def _node(operand: Operand) -> ast.expr:
+    return operand if isinstance(operand, ast.expr) else literal(operand)
+
+
+def _as_target(place: Any) -> Any:
+    """Return the same name, attribute or subscript, to be assigned to."""
+    fields = {field: getattr(place, field) for field in place._fields}
+    return type(place)(**fields | {"ctx": ast.Store()}, **_LOCATION)
 
 
 def name(id: str) -> ast.Name:
@@ -26,26 +39,26 @@ def attribute(owner: ast.expr, *attributes: str) -> ast.expr:
     return owner
 
 
-def subscript(owner: ast.expr, key: ast.expr) -> ast.expr:
-    return ast.Subscript(owner, key, _LOAD, **_LOCATION)
+def subscript(owner: ast.expr, key: Operand) -> ast.expr:
+    return ast.Subscript(owner, _node(key), _LOAD, **_LOCATION)
 
 
 def call(function: ast.expr, *arguments: ast.expr) -> ast.expr:
     return ast.Call(function, list(arguments), [], **_LOCATION)
 
 
-def compare(left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> ast.expr:
-    return ast.Compare(left, [operator()], [right], **_LOCATION)
+def compare(left: Operand, operator: type[ast.cmpop], right: Operand) -> ast.expr:
+    return ast.Compare(_node(left), [operator()], [_node(right)], **_LOCATION)
 
 
-def between(low: ast.expr, value: ast.expr, high: ast.expr) -> ast.expr:
+def between(low: Operand, value: ast.expr, high: Operand) -> ast.expr:
     """Return `low <= value and value <= high`, which Python runs faster than a chain. `value` is a name or a `:=`."""
     again = name(value.target.id) if isinstance(value, ast.NamedExpr) else value
     return and_(compare(low, ast.LtE, value), compare(again, ast.LtE, high))
 
 
-def binary(left: ast.expr, operator: type[ast.operator], right: ast.expr) -> ast.expr:
-    return ast.BinOp(left, operator(), right, **_LOCATION)
+def binary(left: ast.expr, operator: type[ast.operator], right: Operand) -> ast.expr:
+    return ast.BinOp(left, operator(), _node(right), **_LOCATION)
 
 
 def negate(operand: ast.expr) -> ast.expr:
@@ -64,17 +77,22 @@ def or_(*operands: ast.expr) -> ast.expr:
     return ast.BoolOp(ast.Or(), list(operands), **_LOCATION)
 
 
-def if_else(test: ast.expr, then: ast.expr, otherwise: ast.expr) -> ast.expr:
-    return ast.IfExp(test, then, otherwise, **_LOCATION)
+def if_else(test: ast.expr, then: Operand, otherwise: Operand) -> ast.expr:
+    return ast.IfExp(test, _node(then), _node(otherwise), **_LOCATION)
 
 
-def walrus(id: str, value: ast.expr) -> ast.expr:
-    return ast.NamedExpr(ast.Name(id, _STORE, **_LOCATION), value, **_LOCATION)
+def lookup(mapping: ast.expr, key: Operand, otherwise: ast.expr) -> ast.expr:
+    """Return `mapping[key] if key in mapping else otherwise`."""
+    return if_else(compare(key, ast.In, mapping), subscript(mapping, key), otherwise)
+
+
+def walrus(variable: ast.Name, value: ast.expr) -> ast.expr:
+    return ast.NamedExpr(_as_target(variable), value, **_LOCATION)
 
 
 def after_assignments(assignments: Sequence[ast.expr], value: ast.expr) -> ast.expr:
     """Return `value`, evaluated after some `:=`. No value of a game is `...`, so the tests always hold."""
-    tests = [compare(builder, ast.IsNot, ast.Constant(..., **_LOCATION)) for builder in assignments]
+    tests = [compare(each, ast.IsNot, ast.Constant(..., **_LOCATION)) for each in assignments]
     return and_(*tests, value)
 
 
@@ -86,14 +104,12 @@ def dict_(pairs: Sequence[tuple[str, ast.expr]]) -> ast.expr:
     return ast.Dict([literal(key) for key, _ in pairs], [value for _, value in pairs], **_LOCATION)
 
 
-def comprehension(result: ast.expr, id: str, items: ast.expr, *conditions: ast.expr) -> ast.expr:
-    return ast.ListComp(
-        result, [ast.comprehension(ast.Name(id, _STORE, **_LOCATION), items, list(conditions), 0)], **_LOCATION
-    )
+def comprehension(result: ast.expr, item: ast.Name, items: ast.expr, *conditions: ast.expr) -> ast.expr:
+    return ast.ListComp(result, [ast.comprehension(_as_target(item), items, list(conditions), 0)], **_LOCATION)
 
 
-def generator(result: ast.expr, id: str, items: ast.expr) -> ast.expr:
-    return ast.GeneratorExp(result, [ast.comprehension(ast.Name(id, _STORE, **_LOCATION), items, [], 0)], **_LOCATION)
+def generator(result: ast.expr, item: ast.Name, items: ast.expr) -> ast.expr:
+    return ast.GeneratorExp(result, [ast.comprehension(_as_target(item), items, [], 0)], **_LOCATION)
 
 
 def _parameters(ids: Sequence[str]) -> ast.arguments:
@@ -107,22 +123,16 @@ def lambda_(id: str, result: ast.expr) -> ast.expr:
 # Statements
 
 
-def _as_target(place: Any) -> Any:
-    """Return the same name, attribute or subscript, to be assigned to."""
-    fields = {field: getattr(place, field) for field in place._fields}
-    return type(place)(**fields | {"ctx": _STORE}, **_LOCATION)
-
-
-def _or_pass(statements: list[ast.stmt]) -> list[ast.stmt]:
+def _or_pass(statements: Statements) -> Statements:
     return statements or [ast.Pass(**_LOCATION)]
 
 
-def expression_statement(expression: ast.expr) -> ast.stmt:
+def statement(expression: ast.expr) -> ast.stmt:
     return ast.Expr(expression, **_LOCATION)
 
 
-def assign(place: ast.expr, value: ast.expr) -> ast.stmt:
-    return ast.Assign([_as_target(place)], value, **_LOCATION)
+def assign(place: ast.expr, value: Operand) -> ast.stmt:
+    return ast.Assign([_as_target(place)], _node(value), **_LOCATION)
 
 
 def add_to(place: ast.expr, amount: int) -> ast.stmt:
@@ -137,27 +147,27 @@ def raise_(error: ast.expr) -> ast.stmt:
     return ast.Raise(error, literal(None), **_LOCATION)
 
 
-def if_(test: ast.expr, then: list[ast.stmt], otherwise: Sequence[ast.stmt] = ()) -> ast.stmt:
+def if_(test: ast.expr, then: Statements, otherwise: Sequence[ast.stmt] = ()) -> ast.stmt:
     return ast.If(test, _or_pass(then), list(otherwise), **_LOCATION)
 
 
-def for_(place: ast.expr, items: ast.expr, body: list[ast.stmt]) -> ast.stmt:
+def for_(place: ast.expr, items: ast.expr, body: Statements) -> ast.stmt:
     return ast.For(_as_target(place), items, body, [], **_LOCATION)
 
 
-def while_(test: ast.expr, body: list[ast.stmt]) -> ast.stmt:
+def while_(test: ast.expr, body: Statements) -> ast.stmt:
     return ast.While(test, body, [], **_LOCATION)
 
 
-def except_(error: ast.expr, statement: ast.stmt) -> ast.ExceptHandler:
-    return ast.ExceptHandler(error, None, [statement], **_LOCATION)
+def except_(error: ast.expr, handler: ast.stmt) -> ast.ExceptHandler:
+    return ast.ExceptHandler(error, None, [handler], **_LOCATION)
 
 
-def try_(body: list[ast.stmt], *handlers: ast.ExceptHandler) -> ast.stmt:
+def try_(body: Statements, *handlers: ast.ExceptHandler) -> ast.stmt:
     return ast.Try(body, list(handlers), [], [], **_LOCATION)
 
 
-def finally_(body: list[ast.stmt], last: ast.stmt) -> ast.stmt:
+def finally_(body: Statements, last: ast.stmt) -> ast.stmt:
     return ast.Try(_or_pass(body), [], [], [last], **_LOCATION)
 
 
@@ -165,5 +175,5 @@ def nonlocal_(ids: list[str]) -> ast.stmt:
     return ast.Nonlocal(ids, **_LOCATION)
 
 
-def function_def(id: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.stmt:
+def function_def(id: str, parameters: Sequence[str], body: Statements) -> ast.stmt:
     return ast.FunctionDef(id, _parameters(parameters), body, [], **_NO_TYPE_PARAMETERS, **_LOCATION)

@@ -8,14 +8,13 @@ from dungeonrules.interpreter.engine.compiler.builder import (
     ACTOR,
     FRAME,
     RUNTIME,
-    as_argument,
-    as_stored,
     is_free,
     may_grow,
-    normalised,
 )
-from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, ExpressionCompiler
-from dungeonrules.interpreter.engine.execution import effects, things
+from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, WORLD, ExpressionCompiler
+from dungeonrules.interpreter.engine.compiler.python_ast import Statements
+from dungeonrules.interpreter.engine.execution import things
+from dungeonrules.interpreter.engine.execution.effects import EFFECTS, choose_branch, reraise_unless_building
 from dungeonrules.interpreter.engine.execution.hooks import do_with_hooks
 from dungeonrules.interpreter.engine.execution.stats import clamp_and_normalise, clamp_stats
 from dungeonrules.interpreter.engine.execution.values import require_thing
@@ -24,30 +23,25 @@ from dungeonrules.interpreter.model import steps as tree
 from dungeonrules.interpreter.model.expressions import Local, Read, Text
 from dungeonrules.interpreter.model.numbers import SMALL_INT, require_integer
 from dungeonrules.interpreter.model.things import Stat, Thing
-from dungeonrules.interpreter.model.tree import RESULT, Block, Expression, Formula, Rule, Step
+from dungeonrules.interpreter.model.tree import RESULT, Block, Expression, Formula, Rule, Step, Variable
 from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.interpreter.state.fuel import LOOP_RESERVE
 from dungeonrules.problems import PackError, Position
-
-Statements = list[ast.stmt]
 
 _NONE = py.literal(None)
 _STOP = py.return_(py.literal(True))
 _MAX_NESTING = 12  # loops within loops: Python refuses more than 20 in one function
 
 
-class StepCompiler:
-    def __init__(self, expressions: ExpressionCompiler) -> None:
-        self.expressions = expressions
-        self.fn, self.pack = expressions.fn, expressions.pack
-        self._nested = 0
+class StepCompiler(ExpressionCompiler):
+    _nested = 0  # loops and `secretly` blocks that are open
 
     def block(self, block: Block) -> Statements:
-        outside = len(self.expressions.assigned)
+        outside = len(self.assigned)
         statements: Statements = []
         for step in block.steps:
             self._step(step, statements)
-        del self.expressions.assigned[outside:]
+        del self.assigned[outside:]
         return statements
 
     def _step(self, step: Step, out: Statements) -> None:
@@ -56,12 +50,12 @@ class StepCompiler:
             case tree.Narration():
                 self._narration(step, out)
             case tree.Return(value=value):
-                given = as_stored(self.fn, value, self.expressions.compile_expression(value, out))
-                out += [py.assign(py.subscript(FRAME, py.literal(RESULT)), given), _STOP]
+                given = self.fn.as_stored(value, self.evaluate(value, out))
+                out += [py.assign(py.subscript(FRAME, RESULT), given), _STOP]
             case tree.Effect():
                 self._effect(step, out)
             case tree.If():
-                test = self.expressions.compile_expression(step.condition, out, as_test=True)
+                test = self.evaluate(step.condition, out, as_test=True)
                 otherwise: Statements = []
                 if step.otherwise:
                     self._step(step.otherwise, otherwise)
@@ -87,42 +81,42 @@ class StepCompiler:
 
     def _in_variable(self, value: ast.expr, out: Statements) -> ast.expr:
         """Evaluate a value now, and return an expression that reads it."""
-        if isinstance(value, ast.Name | ast.Constant):
-            return value
-        out.append(py.assign(kept := py.name(self.fn.new_name()), value))
-        return kept
+        return value if isinstance(value, ast.Name | ast.Constant) else self.fn.store(value, out)
 
     def _evaluate_in_order(self, expressions: Sequence[Expression], out: Statements) -> list[ast.expr]:
-        return [
-            self._in_variable(self.expressions.compile_expression(expression, out), out) for expression in expressions
-        ]
+        return [self._in_variable(self.evaluate(expression, out), out) for expression in expressions]
+
+    def _subject(self, subject: Expression, at: Position, out: Statements) -> ast.expr:
+        """Evaluate who is to act or hold something, which must be a thing in play."""
+        return self.fn.store(self.fn.call(require_thing, self.evaluate(subject, out), at), out)
+
+    def _keep_result(self, result: Variable | None, value: ast.expr) -> ast.stmt:
+        """Compile a step's value into the name after its `as`, if it has one."""
+        return py.assign(self.fn.target_for(result), value) if result else py.statement(value)
 
     def _is_out(self, who: ast.expr) -> ast.expr:
-        return py.and_(py.attribute(who, "seat"), py.compare(who, ast.NotIn, py.attribute(RUNTIME, "world", "players")))
+        return py.and_(py.attribute(who, "seat"), py.compare(who, ast.NotIn, py.attribute(WORLD, "players")))
 
     def _stop_if_out(self) -> Statements:
         """Compile the check that ends a rule whose player has been put out. Alone, a `fail` ends the game at once."""
         return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.is_multiplayer else []
 
     def _let(self, step: tree.Let, out: Statements) -> None:
-        value = self.expressions.compile_expression(step.value, out)
+        value = self.evaluate(step.value, out)
         if may_grow(step.value):
-            value = normalised(self.fn, value, step.at)
+            value = self.fn.normalised(value, step.at)
         out.append(py.assign(self.fn.target_for(step.variable), value))
-        self.expressions.assigned.append(step.variable)
+        self.assigned.append(step.variable)
 
     def _narration(self, step: tree.Narration, out: Statements) -> None:
         """Compile a step that only tells. Its values are evaluated even in silence, since they may roll or fail."""
         blanks = [blank for value in step.values for blank in (value.parts if isinstance(value, Text) else [value])]
         statements: Statements = []
-        told = self.fn.call(
-            effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *self._evaluate_in_order(blanks, statements)
-        )
+        values = self._evaluate_in_order(blanks, statements)
         can_fail = bool(statements)
-        statements.append(py.if_(NARRATING, [py.expression_statement(told)]))
-        handler = py.except_(
-            self.fn.constant(PackError), py.expression_statement(self.fn.call(effects.reraise_unless_building, RUNTIME))
-        )
+        tell = self.fn.call_statement(EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
+        statements.append(py.if_(NARRATING, [tell]))
+        handler = py.except_(self.fn.constant(PackError), self.fn.call_statement(reraise_unless_building, RUNTIME))
         out += [py.try_(statements, handler)] if can_fail else statements
         if step.stops:
             out.append(_STOP)
@@ -130,8 +124,8 @@ class StepCompiler:
     def _effect(self, step: tree.Effect, out: Statements) -> None:
         """Compile a call of the step's function in `EFFECTS`."""
         values = self._evaluate_in_order(step.values, out)
-        done = self.fn.call(effects.EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
-        general = [py.assign(self.fn.target_for(step.result), done) if step.result else py.expression_statement(done)]
+        done = self.fn.call(EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
+        general = [self._keep_result(step.result, done)]
         if step.stops:
             general.append(_STOP)
         elif step.runs_rules:
@@ -139,47 +133,37 @@ class StepCompiler:
         out += self._inline_write(step, values, general) if isinstance(step, Assign | Change) else general
 
     def _inline_write(self, step: Assign | Change, values: list[ast.expr], general: Statements) -> Statements:
-        """Add a fast path to a stat's change: a whole number, with no hook and nobody watching, is just written."""
+        """Add a fast path to a stat's change: with no hook and nobody watching, a plain value is just written."""
         stat, (thing, name, value) = step.stat, values
         if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
-            return self._inline_set(stat, values, general)
+            fits = self.fn.has_class(value, bool if stat.type.name == "flag" else Thing)
+            return [py.if_(py.and_(*self._can_inline(stat, thing), fits), _trailed_write(thing, name, value), general)]
         if stat is None or stat.type != NUMBER or stat.type.nullable or (stat.hooked and isinstance(step, Change)):
             return general
         if not all(bound.is_constant or is_free(bound, self.pack) for bound in (stat.low, stat.high) if bound):
             return general  # a bound that is charged for must be evaluated just as often as it is in a narrated game
-        stats, new = py.attribute(thing, "stats"), py.name(self.fn.new_name())
+        stats, new = py.attribute(thing, "stats"), self.fn.new_variable()
         is_plain = self._can_inline(stat, thing)
         if isinstance(step, Change):
             if not (step.values[-1].is_constant and step.values[-1].constant > 0):
-                is_plain.append(py.compare(value, ast.Gt, py.literal(0)))
+                is_plain.append(py.compare(value, ast.Gt, 0))
             value = py.binary(py.subscript(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -SMALL_INT), self._bound(stat.high, thing, SMALL_INT)
-        is_plain.append(self.fn.has_class(py.walrus(new.id, value), int))
+        is_plain.append(self.fn.has_class(py.walrus(new, value), int))
         is_within = [py.between(low, new, high)]
         if stat.dynamic_bounds:
-            is_within.append(py.between(py.literal(-SMALL_INT), new, py.literal(SMALL_INT)))
-        written = [
-            py.if_(
-                py.not_(py.and_(*is_within)),
-                [py.assign(new, self.fn.call(clamp_and_normalise, RUNTIME, thing, stat, new, step.at))],
-            ),
-            *_trailed_write(thing, name, new),
-        ]
+            is_within.append(py.between(-SMALL_INT, new, SMALL_INT))
+        clamp = py.assign(new, self.fn.call(clamp_and_normalise, RUNTIME, thing, stat, new, step.at))
+        written = [py.if_(py.not_(py.and_(*is_within)), [clamp]), *_trailed_write(thing, name, new)]
         if stat.bounds_others:
-            written.append(py.expression_statement(self.fn.call(clamp_stats, RUNTIME, thing)))
+            written.append(self.fn.call_statement(clamp_stats, RUNTIME, thing))
         return [py.if_(py.and_(*is_plain), written, general)]
-
-    def _inline_set(self, stat: Stat, values: list[ast.expr], general: Statements) -> Statements:
-        """Add the same fast path for a flag or a thing."""
-        thing, name, value = values
-        fits = self.fn.has_class(value, bool if stat.type.name == "flag" else Thing)
-        return [py.if_(py.and_(*self._can_inline(stat, thing), fits), _trailed_write(thing, name, value), general)]
 
     def _can_inline(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
         """Return tests that nobody is watching, and that the thing has this very stat."""
         is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.fn.constant(stat.kind))
-        has_it = py.compare(py.literal(stat.name), ast.In, py.attribute(thing, "stats"))
-        return [py.not_(NARRATING), *self.expressions.members.thing(thing)[0], is_of_kind, has_it]
+        has_it = py.compare(stat.name, ast.In, py.attribute(thing, "stats"))
+        return [py.not_(NARRATING), *self.thing(thing)[0], is_of_kind, has_it]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         """Compile a stat's `min` or `max`."""
@@ -187,46 +171,28 @@ class StepCompiler:
             return self.fn.constant(bound.constant if bound else otherwise)
         computed = self.fn.call_compiled(bound, thing, thing)
         match bound.tree:
-            case Read(name=name, parts=(Local(),), stats=(_,), fields=(), runtime_check=None) if (
-                name not in self.pack.bonus_stats
-            ):
-                stats, key = py.attribute(thing, "stats"), py.literal(name)
-                return py.if_else(py.compare(key, ast.In, stats), py.subscript(stats, key), computed)
+            case Read(name=name, parts=(Local(),), stats=(_,), fields=(), runtime_check=None):
+                if name not in self.pack.bonus_stats:
+                    return py.lookup(py.attribute(thing, "stats"), name, computed)
         return computed
 
     def _rule_call(self, step: tree.RuleCall, out: Statements) -> None:
         rule = step.rule
-        who = (
-            self._in_variable(
-                self.fn.call(require_thing, self.expressions.compile_expression(step.subject, out), step.at), out
-            )
-            if step.subject
-            else ACTOR
-        )
+        who = self._subject(step.subject, step.at, out) if step.subject else ACTOR
         doing: Statements = []
-        arguments = [
-            self._in_variable(as_argument(self.fn, each, self.expressions.compile_expression(each, doing)), doing)
-            for each in step.arguments
-        ]
+        values = (self.fn.as_argument(each, self.evaluate(each, doing)) for each in step.arguments)
+        arguments = [self._in_variable(value, doing) for value in values]
         if rule.takes_frame:
             given = [(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)]
-            frame = self._in_variable(py.dict_([(RESULT, _NONE), *given]), doing) if rule.gives else py.dict_(given)
-            with_hooks, plainly = (
-                self.fn.call(do_with_hooks, RUNTIME, who, rule, frame),
-                self.fn.call_compiled(rule, who, frame),
-            )
-            doing.append(
-                py.if_(
-                    self._may_be_hooked(rule, who, arguments),
-                    [py.expression_statement(with_hooks)],
-                    [py.expression_statement(plainly)],
-                )
-            )
+            frame = self.fn.store(py.dict_([(RESULT, _NONE), *given]), doing) if rule.gives else py.dict_(given)
+            with_hooks = self.fn.call_statement(do_with_hooks, RUNTIME, who, rule, frame)
+            plainly = py.statement(self.fn.call_compiled(rule, who, frame))
+            doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [with_hooks], [plainly]))
             if step.result:
-                doing.append(py.assign(self.fn.target_for(step.result), py.subscript(frame, py.literal(RESULT))))
-                self.expressions.assigned.append(step.result)
+                doing.append(py.assign(self.fn.target_for(step.result), py.subscript(frame, RESULT)))
+                self.assigned.append(step.result)
         else:
-            doing.append(py.expression_statement(self.fn.call_compiled(rule, who, *arguments)))
+            doing.append(py.statement(self.fn.call_compiled(rule, who, *arguments)))
         skipped = [py.assign(self.fn.target_for(step.result), _NONE)] if step.result else []
         out += [py.if_(py.not_(self._is_out(who)), doing, skipped)] if step.subject else doing
         out += self._stop_if_out()
@@ -234,31 +200,31 @@ class StepCompiler:
     def _may_be_hooked(self, rule: Rule, who: ast.expr, arguments: list[ast.expr]) -> ast.expr:
         """Compile a quick test of whether anything could hook a rule, since mostly nothing does."""
 
-        def hooks_it(*thing: ast.expr) -> ast.expr:
-            *tests, owner = thing
-            return py.and_(*tests, py.compare(py.literal(rule.name), ast.In, py.attribute(owner, "entry", "hooks")))
+        def hooks_it(thing: ast.expr) -> ast.expr:
+            return py.compare(rule.name, ast.In, py.attribute(thing, "entry", "hooks"))
 
-        holder, groups = py.attribute(who, "holder"), self.expressions.members.groups_of(who)
-        held = py.and_(py.attribute(who, "contents"), py.compare(py.literal(rule.name), ast.In, groups))
-        given = [hooks_it(self.fn.call(isinstance, argument, Thing), argument) for argument in arguments]
-        return py.or_(held, hooks_it(holder, holder), hooks_it(who), *given)
+        holder = py.attribute(who, "holder")
+        held = py.and_(py.attribute(who, "contents"), py.compare(rule.name, ast.In, self.groups_of(who)))
+        given = [py.and_(self.fn.call(isinstance, each, Thing), hooks_it(each)) for each in arguments]
+        return py.or_(held, py.and_(holder, hooks_it(holder)), hooks_it(who), *given)
 
-    def _times(self, count: Expression, at: Position, out: Statements) -> ast.expr:
-        return self.fn.call(range, self.fn.call(require_integer, self.expressions.compile_expression(count, out), at))
+    def _repeat(self, count: Expression, body: Statements, at: Position) -> Statements:
+        out: Statements = []
+        times = self.fn.call(range, self.fn.call(require_integer, self.evaluate(count, out), at))
+        return [*out, py.for_(self.fn.new_variable(), times, body)]
 
     def _loop(self, loop: tree.Loop) -> Statements:
-        out: Statements = []
         if isinstance(loop, tree.For):
-            items = self.expressions.compile_expression(loop.head, out)
-            self.expressions.assigned.append(loop.variable)
+            out: Statements = []
+            items = self.evaluate(loop.head, out)
+            self.assigned.append(loop.variable)
             body = [*self.fn.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
-            self.expressions.assigned.pop()
+            self.assigned.pop()
             return [*out, py.for_(self.fn.target_for(loop.variable), items, body)]
         body = [*self.fn.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
         if isinstance(loop, tree.While):
-            return [py.while_(self.expressions.test(loop.head), body)]
-        times = self._times(loop.head, loop.at, out)
-        return [*out, py.for_(py.name(self.fn.new_name()), times, body)]
+            return [py.while_(self.test(loop.head), body)]
+        return self._repeat(loop.head, body, loop.at)
 
     def _secretly(self, step: tree.Secretly) -> Statements:
         secret_depth = py.attribute(RUNTIME, "narrator", "secret_depth")
@@ -272,79 +238,53 @@ class StepCompiler:
         self._nested = outer
         if not wrapped:
             return inner
-        name = self.fn.new_name()
+        name = self.fn.new_variable()
         self.fn.checks_unset = True  # `nonlocal` needs each name to be bound outside
-        function = py.function_def(name, [], [py.nonlocal_(list(self.fn.assignable)), *inner])
-        return [function, py.if_(py.call(py.name(name)), [_STOP])]
+        function = py.function_def(name.id, [], [py.nonlocal_(list(self.fn.assignable)), *inner])
+        return [function, py.if_(py.call(name), [_STOP])]
 
     def _transfer(self, step: tree.Transfer, out: Statements) -> None:
-        holder = self._in_variable(
-            self.fn.call(require_thing, self.expressions.compile_expression(step.subject, out), step.at), out
-        )
+        holder = self._subject(step.subject, step.at, out)
         once: Statements = []
-        what = self.expressions.compile_expression(step.what, once)
-        once += [
-            py.expression_statement(
-                self.fn.call(
-                    things.gain_thing if step.gains else things.lose_thing, RUNTIME, ACTOR, holder, what, step.at
-                )
-            )
-        ]
-        once += self._stop_if_out()
+        what = self.evaluate(step.what, once)
+        transfer = things.gain_thing if step.gains else things.lose_thing
+        once += [self.fn.call_statement(transfer, RUNTIME, ACTOR, holder, what, step.at), *self._stop_if_out()]
         if step.count.constant == 1:
             out += once
         else:
-            times = self._times(step.count, step.at, out)
-            out.append(
-                py.for_(
-                    py.name(self.fn.new_name()),
-                    times,
-                    [*self.fn.charge(step.what.size(), step.at, LOOP_RESERVE), *once],
-                )
-            )
+            out += self._repeat(step.count, self.fn.charge(step.what.size(), step.at, LOOP_RESERVE) + once, step.at)
 
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
-        first, what = self.fn.reuse(self.expressions.compile_expression(step.what, out))
-        holder = self.fn.call(
-            require_thing, self.expressions.value(step.where) if step.where else self.expressions.here(), step.at
-        )
-        given = py.dict_(
-            [(name, as_stored(self.fn, start, self.expressions.value(start))) for name, start in step.starts.items()]
-        )
-        entry, is_named = py.attribute(what, "entry"), py.literal(step.result is not None)
+        first, what = self.fn.reuse(self.evaluate(step.what, out))
+        holder = self.fn.call(require_thing, self.value(step.where) if step.where else self.here(), step.at)
+        given = py.dict_([(name, self.fn.as_stored(start, self.value(start))) for name, start in step.starts.items()])
+        entry, is_named = py.attribute(what, "entry"), step.result is not None
         made = py.and_(first, self.fn.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
-        out.append(py.assign(self.fn.target_for(step.result), made) if step.result else py.expression_statement(made))
+        out.append(self._keep_result(step.result, made))
         out += self._stop_if_out()
+
+    def _deferred(self, text: Expression) -> ast.expr:
+        """Compile a text to a function of a runtime, to be called only if someone is shown the text."""
+        return py.lambda_(RUNTIME.id, self.value(text))
 
     def _reason(self, branch: tree.Branch) -> ast.expr:
         """Compile the label and `why_not` of a branch, for when it is disabled."""
-        if not branch.why_not:
-            return _NONE
-        return py.tuple_(
-            *(py.lambda_(RUNTIME.id, self.expressions.value(text)) for text in (branch.label, branch.why_not))
-        )
+        return py.tuple_(self._deferred(branch.label), self._deferred(branch.why_not)) if branch.why_not else _NONE
 
     def _branches(self, step: tree.ChooseBranch, out: Statements) -> None:
         labels = []
         for branch in step.branches:
-            label = py.lambda_(RUNTIME.id, self.expressions.value(branch.label))
-            labels.append(
-                py.if_else(self.expressions.test(branch.when), label, py.literal(None)) if branch.when else label
-            )
-        if any(branch.why_not for branch in step.branches):
-            reasons = py.tuple_(*map(self._reason, step.branches))
-            asked = self.fn.call(effects.choose_with_reasons, RUNTIME, ACTOR, step, reasons, *labels)
-        else:
-            asked = self.fn.call(effects.choose_branch, RUNTIME, ACTOR, step, *labels)
-        chosen = self._in_variable(asked, out)
+            label = self._deferred(branch.label)
+            labels.append(py.if_else(self.test(branch.when), label, None) if branch.when else label)
+        reasons = py.tuple_(*map(self._reason, step.branches))
+        chosen = self.fn.store(self.fn.call(choose_branch, RUNTIME, ACTOR, step, reasons, *labels), out)
         for index, branch in enumerate(step.branches):
-            out.append(py.if_(py.compare(chosen, ast.Eq, py.literal(index)), self.block(branch.body)))
+            out.append(py.if_(py.compare(chosen, ast.Eq, index), self.block(branch.body)))
 
 
 def _trailed_write(thing: ast.expr, name: ast.expr, value: ast.expr) -> Statements:
     """Compile a write of a stat that can be taken back."""
     stats = py.attribute(thing, "stats")
-    on_the_trail = py.call(
-        py.attribute(RUNTIME, "world", "trail", "append"), py.tuple_(stats, name, py.subscript(stats, name))
-    )
-    return [py.expression_statement(on_the_trail), py.assign(py.subscript(stats, name), value)]
+    place = py.subscript(stats, name)
+    on_the_trail = py.call(py.attribute(WORLD, "trail", "append"), py.tuple_(stats, name, place))
+    return [py.statement(on_the_trail), py.assign(place, value)]

@@ -203,14 +203,11 @@ def choose_item(runtime: Runtime, me: Thing, step: ChooseItem, items: tuple[Any,
     return _choose(runtime, me, step, step.topic, [Choice(item_id(item), item) for item in items])
 
 
-def choose_branch(runtime: Runtime, me: Thing, step: ChooseBranch, *labels: Callable[[Runtime], str] | None) -> Any:
-    """Return the index of the chosen branch. One that is not on offer has None for its label."""
-    choices = [Choice(step.branches[index].id, index, label) for index, label in enumerate(labels) if label]
-    return _choose(runtime, me, step, "", choices)
+def choose_branch(runtime: Runtime, me: Thing, step: ChooseBranch, reasons: Sequence[Any], *labels: Any) -> Any:
+    """Return the index of the chosen branch.
 
-
-def choose_with_reasons(runtime: Runtime, me: Thing, step: ChooseBranch, reasons: Sequence[Any], *labels: Any) -> Any:
-    """Do as `choose_branch`, where `reasons` has the label and the `why_not` of each branch that has one."""
+    One that is not on offer has None for its label. `reasons` has the label and `why_not` of each that has a `why_not`.
+    """
     choices, disabled = Choices(), []
     for index, (branch, label, reason) in enumerate(zip(step.branches, labels, reasons, strict=True)):
         if label:
