@@ -5,14 +5,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from dungeonrules.interpreter.engine.game import Game, WrongAnswer
+    from dungeonrules.interpreter.engine.game import Game
+    from dungeonrules.interpreter.engine.tape import WrongAnswer
     from dungeonrules.interpreter.packs import load
     from dungeonrules.problems import PackError
 
 __all__ = ["Game", "PackError", "WrongAnswer", "load"]
 _MODULES = {
     "Game": "interpreter.engine.game",
-    "WrongAnswer": "interpreter.engine.game",
+    "WrongAnswer": "interpreter.engine.tape",
     "PackError": "problems",
     "load": "interpreter.packs",
 }

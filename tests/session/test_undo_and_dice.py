@@ -3,7 +3,7 @@
 import pytest
 from support.sessions import VAULT, rules_of, start, story, typed
 
-from dungeonrules.interpreter.engine.game import WrongAnswer
+from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.session.story import why
 
 SECRET = VAULT.replace("  score: gold\n", "  score: gold\n  secret: true\n  undo: false\n")

@@ -15,7 +15,6 @@ from dungeonrules.interpreter.engine.execution.forks import fork
 from dungeonrules.interpreter.engine.execution.map_building import build_map
 from dungeonrules.interpreter.engine.execution.menus import menu_for, offers_named
 from dungeonrules.interpreter.engine.execution.policies import Bot
-from dungeonrules.interpreter.engine.execution.turns import actor_for, try_action
 from dungeonrules.interpreter.engine.runtime import Offer, Offers, Runtime
 from dungeonrules.interpreter.model.pack import Blueprint, Menu, Pack
 from dungeonrules.interpreter.model.things import Kind, Policy, Thing
@@ -90,10 +89,11 @@ class _Search:
             world.redo(changes)
             spent += fuel.refill() + len(self.names)
             state, mark, menu = self.state(me), len(trail), menu_for(runtime, me)
-            actor = actor_for(runtime, me, menu) if menu else me
-            for name, number, offer in self._moves(runtime, actor, menu) if menu else ():
-                assert menu
-                try_action(runtime, actor, menu, offer, then_ends=True)
+            if menu is None:
+                continue
+            actor = turns.actor_for(runtime, me, menu)
+            for name, number, offer in self._moves(runtime, actor, menu):
+                turns.try_action(runtime, actor, menu, offer, then_ends=True)
                 spent += max(fuel.map_overrun, 0)
                 spent += fuel.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:
@@ -135,10 +135,9 @@ class SearchBot(Bot):
             search, plan = self.plans[player] = self._plan(runtime, player)
         if plan:
             move = plan.pop()
-            if offer := offers_named(self._thinking_runtime(runtime), me, menu, move.name)[
-                move.number : move.number + 1
-            ]:
-                return offer[0]
+            offers = offers_named(self._thinking_runtime(runtime), me, menu, move.name)
+            if move.number < len(offers):
+                return offers[move.number]
         return super().prefer(runtime, me, menu, offered)
 
     def _plan(self, runtime: Runtime, me: Thing) -> tuple[_Search, list[_Move]]:

@@ -42,9 +42,7 @@ def describe_panels(runtime: Runtime, me: Thing, panels: Sequence[PanelView]) ->
     runtime.fuel.refill()
     things: list[Thing] = []
     with suppress(PackError):  # the view reports it
-        things.extend(
-            _things_on_panels(runtime, me) if runtime.pack.screen else (*things_here(runtime, me), *me.contents)
-        )
+        things += _things_on_panels(runtime, me)
     found = _describe_all(runtime, me, (thing for thing in things if thing is not me))
     names = {panel.title for panel in panels} | {line[0].text for each in panels if each.is_list for line in each.lines}
     shown = "\n".join(value.text for panel in panels for line in panel.lines for value in line)
@@ -65,6 +63,8 @@ def describe_pin(runtime: Runtime, me: Thing, pin: Pin) -> list[Description]:
 
 
 def _things_on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
+    if not runtime.pack.screen:
+        yield from (*things_here(runtime, me), *me.contents)
     for panel in runtime.pack.screen:
         for subject in panel_subjects(runtime, me, panel):
             yield subject
@@ -76,10 +76,8 @@ def _things_on_panels(runtime: Runtime, me: Thing) -> Iterator[Thing]:
 def _things_named_in(runtime: Runtime, me: Thing, item: PanelItem) -> Iterator[Thing]:
     """Yield the things whose names can be read in one item of a panel."""
     if item.text:
-        shown, values = (
-            format_value(runtime, item.text.run(runtime, me), item.at),
-            list(_interpolated_values(runtime, me, item.text.tree)),
-        )
+        shown = format_value(runtime, item.text.run(runtime, me), item.at)
+        values = list(_interpolated_values(runtime, me, item.text.tree))
     else:
         stat = me.kind.stats.get(item.stat)
         values = [None if stat and stat.face_down else read_member(runtime, me, me, item.stat, item.at)]
@@ -104,11 +102,10 @@ def _interpolated_values(runtime: Runtime, me: Thing, text: Expression) -> Itera
 
 def _describe_all(runtime: Runtime, me: Thing, things: Iterable[Thing]) -> list[Description]:
     found: dict[Description, None] = {}
+    is_in_sight = runtime.narrator.knowledge.is_in_sight
     for thing in list(dict.fromkeys(things))[: limits.EXAMINED_THINGS]:
         with suppress(PackError):  # what cannot be worked out just now has nothing to say
-            if thing.kind is not DIRECTION_KIND and (
-                thing is thing.entry or runtime.narrator.knowledge.is_in_sight(thing)
-            ):
+            if thing.kind is not DIRECTION_KIND and (thing is thing.entry or is_in_sight(thing)):
                 found[_describe(runtime, me, thing)] = None
     return list(found)
 

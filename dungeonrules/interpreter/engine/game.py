@@ -61,9 +61,6 @@ class Rollout:
         self._rest()
 
 
-__all__ = ["Game", "WrongAnswer"]
-
-
 class Checkpoint(NamedTuple):
     """What it takes to go back to the start of a finished action."""
 

@@ -17,9 +17,10 @@ from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.interpreter.state.world import World
 from dungeonrules.problems import Position
 
+Items = tuple[Any, ...]  # a list of the language
 Offer = tuple[Action, Any]  # an action, and its item if it has an `each`
-Offers = dict[Action, tuple[Any, ...]]  # each action that is on offer, with its items
-_SPARE_DICE = Chance.seeded(0)  # what is drawn may not roll; if it finds a way, the game's own dice are not touched
+Offers = dict[Action, Items]  # each action that is on offer, with its items
+_SPARE_DICE = Chance.seeded(0)  # a label or panel may not roll; if it finds a way, the game's own dice are not touched
 
 
 class Choice(NamedTuple):

@@ -1,6 +1,6 @@
 """The view: what the players may know, ready to draw. Making one changes nothing and rolls nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -31,10 +31,13 @@ class PanelValue(NamedTuple):
     is_acting: bool = False  # it is the name of the one whom the question is for
 
 
+Line = tuple[PanelValue, ...]
+
+
 class PanelView(NamedTuple):
     title: str
     colour: str
-    lines: tuple[tuple[PanelValue, ...], ...]
+    lines: tuple[Line, ...]
     is_own: bool = False  # the player's, as against one that comes and goes with what they meet
     is_list: bool = False  # each line is one thing, and starts with its name
 
@@ -60,15 +63,8 @@ def view(runtime: Runtime, me: Thing | None = None, drawn: bool = True, actor: s
         {"name": _format_and_charge(runtime, each, NOWHERE), "stats": shown_stats(runtime, each)}
         for each in held_party(runtime, me)
     )
-    bare = View(
-        shown_stats(runtime, me),
-        _format_and_charge(runtime, me, NOWHERE),
-        me.seat,
-        runtime.world.turns,
-        (),
-        None,
-        members,
-    )
+    stats, name = shown_stats(runtime, me), _format_and_charge(runtime, me, NOWHERE)
+    bare = View(stats, name, me.seat, runtime.world.turns, (), None, members)
     if not drawn:
         return bare
     screen = runtime.pack.screen
@@ -88,9 +84,8 @@ def shown_stats(runtime: Runtime, thing: Thing) -> dict[str, Any]:
     for stat in thing.kind.stats.values():
         if not stat.hidden:
             value = as_known(stat, read_member(runtime, thing, thing, stat.name, stat.at))
-            values[stat.name] = (
-                _format_and_charge(runtime, value, stat.at) if isinstance(value, Thing | tuple | str) else value
-            )
+            is_in_words = isinstance(value, Thing | tuple | str)
+            values[stat.name] = _format_and_charge(runtime, value, stat.at) if is_in_words else value
     return values
 
 
@@ -108,26 +103,19 @@ def _panel(runtime: Runtime, me: Thing, panel: Panel, actor: str) -> PanelView |
         return None
     if panel.is_list:
         items = [item for line in panel.lines for item in line]
-        rows = tuple(
-            _row(runtime, thing, [_panel_value(runtime, thing, item) for item in items], actor) for thing in things
-        )
+        rows = tuple(_row(runtime, thing, _panel_values(runtime, thing, items), actor) for thing in things)
         is_own = all(thing.holder is me for thing in things)
         return PanelView(panel.title.run(runtime, me), "", rows, is_own, is_list=True)
     (thing,) = things
-    values_shown = ([_panel_value(runtime, thing, item) for item in line] for line in panel.lines)
-    lines = tuple(filter(None, (tuple(filter(None, line)) for line in values_shown)))
+    lines = tuple(filter(None, (_panel_values(runtime, thing, line) for line in panel.lines)))
     look = _look(runtime, thing)
     return PanelView(panel.title.run(runtime, thing) or capitalise(look.name), look.colour, lines, thing is me)
 
 
-def _row(
-    runtime: Runtime, thing: Thing, values_shown: Iterable[PanelValue | None], actor: str = ""
-) -> tuple[PanelValue, ...]:
+def _row(runtime: Runtime, thing: Thing, values: Line, actor: str = "") -> Line:
     """Return one line of a panel that lists several things."""
     name = capitalise(_format_and_charge(runtime, thing, thing.entry.at))
-    return PanelValue("", name, colour=_look(runtime, thing).colour, is_acting=name == actor), *filter(
-        None, values_shown
-    )
+    return PanelValue("", name, colour=_look(runtime, thing).colour, is_acting=name == actor), *values
 
 
 def _other_players_panel(runtime: Runtime, me: Thing) -> PanelView | None:
@@ -137,19 +125,20 @@ def _other_players_panel(runtime: Runtime, me: Thing) -> PanelView | None:
     rows = []
     for player in runtime.world.seated:
         if player is not me:
-            first = PanelValue("", "out") if runtime.world.is_out(player) else next(_own_values(runtime, player), None)
-            rows.append(_row(runtime, player, [first]))
+            values = (PanelValue("", "out"),) if runtime.world.is_out(player) else _first_line(runtime, player)
+            rows.append(_row(runtime, player, values[:1]))
     return PanelView("The others", "", tuple(rows), is_own=True, is_list=True)
 
 
-def _own_values(runtime: Runtime, player: Thing) -> Iterator[PanelValue]:
+def _first_line(runtime: Runtime, player: Thing) -> Line:
+    if not runtime.pack.screen:
+        return _stat_values(runtime, player)
     own = (_panel(runtime, player, panel, "") for panel in runtime.pack.screen if not panel.of)
-    lines = (line for panel in own if panel for line in panel.lines)
-    return (
-        (value_shown for line in lines for value_shown in line)
-        if runtime.pack.screen
-        else iter(_stat_values(runtime, player))
-    )
+    return next((panel.lines[0] for panel in own if panel and panel.lines), ())
+
+
+def _panel_values(runtime: Runtime, thing: Thing, items: Iterable[PanelItem]) -> Line:
+    return tuple(filter(None, (_panel_value(runtime, thing, item) for item in items)))
 
 
 def _panel_value(runtime: Runtime, thing: Thing, item: PanelItem) -> PanelValue | None:
@@ -160,19 +149,19 @@ def _panel_value(runtime: Runtime, thing: Thing, item: PanelItem) -> PanelValue 
         text = _format_and_charge(runtime, item.text.run(runtime, thing), item.at)
         return PanelValue(item.label, text) if text.strip() else None
     value, stat = read_member(runtime, thing, thing, item.stat, item.at), thing.kind.stats.get(item.stat)
-    text = (
-        f"{as_known(stat, value)} face down" if stat and stat.face_down else _format_and_charge(runtime, value, item.at)
-    )
+    if stat and stat.face_down:
+        text = f"{as_known(stat, value)} face down"
+    else:
+        text = _format_and_charge(runtime, value, item.at)
     if stat is None or stat.type != NUMBER or not isinstance(value, Number):
         return PanelValue(item.label or (stat.label if stat else capitalise(item.stat)), text)
-    return PanelValue(
-        item.label or stat.label, text, value, stat.high.run(runtime, thing, thing) if stat.high else None
-    )
+    most = stat.high.run(runtime, thing, thing) if stat.high else None
+    return PanelValue(item.label or stat.label, text, value, most)
 
 
-def _stat_values(runtime: Runtime, thing: Thing) -> list[PanelValue]:
-    stats = (stat for stat in thing.kind.stats.values() if not stat.hidden)
-    return list(filter(None, (_panel_value(runtime, thing, PanelItem("", stat.at, stat.name)) for stat in stats)))
+def _stat_values(runtime: Runtime, thing: Thing) -> Line:
+    items = (PanelItem("", stat.at, stat.name) for stat in thing.kind.stats.values() if not stat.hidden)
+    return _panel_values(runtime, thing, items)
 
 
 def held_party(runtime: Runtime, me: Thing) -> list[Thing]:
@@ -185,7 +174,7 @@ def things_here(runtime: Runtime, me: Thing) -> list[Thing]:
     return [thing for thing in here if not thing.seat and thing.kind.stats]
 
 
-def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView | None]:
+def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView]:
     """Return panels for a pack with no `screen`: the player, their party, and whatever else is here."""
     members, others = held_party(runtime, me), things_here(runtime, me)
     held = tuple(thing for thing in me.contents if thing.kind not in runtime.pack.member_kinds)
@@ -199,7 +188,7 @@ def _default_panels(runtime: Runtime, me: Thing, actor: str) -> list[PanelView |
         return PanelView(title, "", rows, is_own=things is members, is_list=True)
 
     holding = [PanelValue("Holding", _format_and_charge(runtime, held, NOWHERE))] if held else []
-    panels: list[PanelView | None] = [single(me, *holding)]
+    panels = [single(me, *holding)]
     if members:
         panels.append(listed("Party", members))
     return [*panels, listed("Here", others)] if len(others) > 1 else [*panels, *map(single, others)]
@@ -231,5 +220,5 @@ def picture(runtime: Runtime, everything: bool = False) -> Picture | None:
     everything = everything or bool(runtime.world.ending)
     if blueprint is None or (blueprint.shown == "never" and not everything):
         return None
-    survey = BuiltMapView(runtime, everything or blueprint.shown == "always")
-    return SHAPES[blueprint.shape].draw(survey) if survey.places else None
+    built = BuiltMapView(runtime, everything or blueprint.shown == "always")
+    return SHAPES[blueprint.shape].draw(built) if built.places else None

@@ -56,7 +56,8 @@ class Fuel:
 
     def refill(self) -> int:
         """Start afresh for a new action, and return what had been spent."""
-        spent, self.left = self.allowed - self.left, self.allowed
+        spent = self.allowed - self.left
+        self.left = self.allowed
         self._ledger = None
         return spent
 

@@ -4,7 +4,7 @@ All identifiers come from counters, and none from a pack's words.
 """
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
@@ -12,13 +12,14 @@ from dungeonrules import costs
 from dungeonrules.interpreter.engine.compiler import python_ast as py
 from dungeonrules.interpreter.engine.execution.operators import normalise_if_number
 from dungeonrules.interpreter.engine.execution.values import check_type
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, reraise_through
 from dungeonrules.interpreter.model import expressions as tree
 from dungeonrules.interpreter.model.numbers import SMALL_INT
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
-from dungeonrules.interpreter.model.tree import ME, Compilable, Constant, Expression, Formula, Node, Variable
+from dungeonrules.interpreter.model.tree import ME, Compilable, Constant, Expression, Formula, Node, Rule, Variable
 from dungeonrules.interpreter.model.types import LIST, Type
-from dungeonrules.interpreter.state.fuel import out_of_fuel_error
+from dungeonrules.interpreter.state.fuel import TOO_DEEP, Fuel, out_of_fuel_error, recursion_error
 from dungeonrules.problems import Position
 
 UNSET = object()  # what a local name holds until a step gives it a value
@@ -28,27 +29,43 @@ _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 
 
 class FunctionBuilder:
-    """The variables and constants of one function that is being compiled.
+    """The base of each compiler: it holds the variables and constants of the one function that is being compiled."""
 
-    `pay` is called with the work of compiling, in words, and raises if there has been too much.
-    """
-
-    def __init__(self, parameters: Sequence[Variable], pay: Callable[[int], None]) -> None:
+    def __init__(self, body: Compilable, pack: Pack, fuel: Fuel) -> None:
+        self.body, self.pack, self._fuel = body, pack, fuel
         self.globals: dict[str, Any] = {"__builtins__": {}}
-        self.assignable = [ACTOR.id]  # the function's own variables, parameters first
-        self.pay: Callable[[int], None] = lambda words: None  # parameters are free
+        self.assigned: list[Variable] = []  # the pack's local names that surely have a value by now
         self.checks_unset = False  # some variable may be read before it is set, so all must start as `UNSET`
         self._constants: dict[int, ast.expr] = {}
-        self._numbers = count()
-        self._targets: dict[Variable, ast.expr] = {ME: ACTOR}
-        for parameter in parameters:
-            self.target_for(parameter)
-        self._parameter_count = len(self.assignable)
-        self.pay = pay
+        self._names = (py.name(f"v{number}") for number in count())
+        parameters = {each: next(self._names) for each in body.parameters if not each.in_frame}
+        self._targets: dict[Variable, ast.expr] = {ME: ACTOR, **parameters}
+        self.parameters = [ACTOR.id, *(name.id for name in parameters.values())]
+        self.locals: list[str] = []  # the Python names of the pack's local names
+
+    def statements(self) -> py.Statements:
+        """Compile the body of the function."""
+        raise NotImplementedError
+
+    def module(self) -> ast.Module:
+        """Return a module that defines the function."""
+        self.pay(costs.COMPILE_FUNCTION)
+        body, statements = self.body, self.statements()
+        handlers = [py.except_(self.constant(TOO_DEEP), py.raise_(self.call(recursion_error, body.at)))]
+        if isinstance(body, Rule):
+            handlers.append(py.except_(self.constant(NeedsAnswer), self.call_statement(reraise_through, body)))
+        unset = [py.assign(py.name(name), self.constant(UNSET)) for name in self.locals if self.checks_unset]
+        parameters = [RUNTIME.id, *self.parameters, *([FRAME.id] if body.takes_frame else [])]
+        function = py.function_def(py.FUNCTION_NAME, parameters, [*unset, py.try_(statements, *handlers)])
+        return ast.Module([function], [])
+
+    def pay(self, words: int) -> None:
+        """Count the work of compiling, and raise if this action has done too much of it."""
+        self._fuel.spend_on_compiling(words, self.body.at)
 
     def new_variable(self) -> ast.Name:
         self.pay(1)
-        return py.name(f"v{next(self._numbers)}")
+        return next(self._names)
 
     def store(self, value: ast.expr, out: py.Statements) -> ast.expr:
         """Add a statement that puts a value in a new variable, and return the variable."""
@@ -93,7 +110,7 @@ class FunctionBuilder:
             return py.subscript(FRAME, variable.name)
         if variable not in self._targets:
             self._targets[variable] = target = self.new_variable()
-            self.assignable.append(target.id)
+            self.locals.append(target.id)
         return self._targets[variable]
 
     def bind(self, variable: Variable, value: ast.expr) -> None:
@@ -132,15 +149,6 @@ class FunctionBuilder:
             return value
         first, again = self.reuse(value)
         return py.if_else(self.has_class(first, int), again, self.call(normalise_if_number, again, expression.at))
-
-    def finish(self, body: ast.stmt, takes_frame: bool) -> ast.Module:
-        """Return a module that defines the function."""
-        parameters = [RUNTIME.id, *self.assignable[: self._parameter_count]]
-        if takes_frame:
-            parameters.append(FRAME.id)
-        local_names = self.assignable[self._parameter_count :] if self.checks_unset else []
-        declarations = [py.assign(py.name(name), self.constant(UNSET)) for name in local_names]
-        return ast.Module([py.function_def(py.FUNCTION_NAME, parameters, [*declarations, body])], [])
 
 
 def is_free(formula: Formula, pack: Pack) -> bool:

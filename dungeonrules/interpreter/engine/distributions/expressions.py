@@ -23,7 +23,7 @@ from dungeonrules.interpreter.engine.distributions.distribution import (
     reject_mixed_types,
 )
 from dungeonrules.interpreter.engine.execution.values import check_type, read_member
-from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.runtime import Items, Runtime
 from dungeonrules.interpreter.language.functions.lists import candidates
 from dungeonrules.interpreter.language.verbs.flow import RollRow
 from dungeonrules.interpreter.model import expressions as tree
@@ -199,7 +199,7 @@ class Odds:
                 return branch(budget, self.of(items, names), lambda values: self._of_each(expression, values, names))
         return self._of_other(expression, names)
 
-    def _of_shuffle(self, items: tuple[Any, ...]) -> Distribution:
+    def _of_shuffle(self, items: Items) -> Distribution:
         orders = math.factorial(min(len(items), 20))  # any longer list is far past the limit too
         self.budget.spend(10 * orders, outcomes=orders)
         return Distribution(Counter(permutations(items)), orders)
@@ -235,7 +235,7 @@ class Odds:
             return self.of_formula(thing.entry.fields[member.name], thing)
         return certain(read_member(self.context.runtime, self.context.me, thing, member.name, member.name_at))
 
-    def _of_any(self, arguments: tuple[Any, ...], call: Expression) -> Distribution:
+    def _of_any(self, arguments: Items, call: Expression) -> Distribution:
         """Return the distribution of `any(…)`, which picks an item by weight."""
         items, weights = candidates(self.context.runtime, call.at, arguments)
         self.budget.spend(10 * len(items))
@@ -249,7 +249,7 @@ class Odds:
         whole = {item: int(total * scale) for item, total in totals.items() if total}
         return Distribution(whole, sum(whole.values())) if whole else certain(None)
 
-    def _of_each(self, comprehension: tree.Comprehension, items: tuple[Any, ...], names: Locals) -> Distribution:
+    def _of_each(self, comprehension: tree.Comprehension, items: Items, names: Locals) -> Distribution:
         """Work out a `where` or `by` that might roll, provided that it turns out certain for each of these items."""
         measures: list[Any] = []
         for item in items:
@@ -261,7 +261,7 @@ class Odds:
             return certain((tuple(measures), items))
         return certain(tuple(item for item, passes in zip(items, measures, strict=True) if passes))
 
-    def _count_passing(self, where: tree.Where, items: tuple[Any, ...], names: Locals) -> Distribution:
+    def _count_passing(self, where: tree.Where, items: Items, names: Locals) -> Distribution:
         """Return the distribution of how many items pass a test that is rolled for each."""
         count = certain(0)
         for item in items:
@@ -301,7 +301,7 @@ def _function_name(expression: Expression) -> str:
     return expression.function.name if isinstance(expression, tree.Call) else ""
 
 
-def _uniform(items: tuple[Any, ...]) -> Distribution:
+def _uniform(items: Items) -> Distribution:
     return Distribution(Counter(items), len(items)) if items else certain(None)
 
 

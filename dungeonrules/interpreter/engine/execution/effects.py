@@ -5,9 +5,9 @@ from typing import Any
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution import map_building, stats, things, turns
+from dungeonrules.interpreter.engine.execution.hooks import run_appearing
 from dungeonrules.interpreter.engine.execution.menus import item_id
 from dungeonrules.interpreter.engine.execution.rolls import roll_row
-from dungeonrules.interpreter.engine.execution.stats import write
 from dungeonrules.interpreter.engine.execution.values import (
     display_name,
     missing_member_error,
@@ -16,7 +16,7 @@ from dungeonrules.interpreter.engine.execution.values import (
     require_thing,
     try_render,
 )
-from dungeonrules.interpreter.engine.runtime import Choice, Choices, DisabledChoice, Runtime
+from dungeonrules.interpreter.engine.runtime import Choice, Choices, DisabledChoice, Items, Runtime
 from dungeonrules.interpreter.language.verbs.flow import ClosePage, DoField, RollRow, Turn, TurnTo
 from dungeonrules.interpreter.language.verbs.piles import Deal, Draw, Put, PutAll, PutFrom
 from dungeonrules.interpreter.language.verbs.questions import Ask, ChooseItem, ChooseNumber
@@ -25,13 +25,11 @@ from dungeonrules.interpreter.language.verbs.story import STROKES, End, Say, Ske
 from dungeonrules.interpreter.language.verbs.things import Build, Enter, Move, Remove, RemoveAll, Reveal
 from dungeonrules.interpreter.model.numbers import Number, normalise, require_integer
 from dungeonrules.interpreter.model.steps import ChooseBranch, Effect, Narration
-from dungeonrules.interpreter.model.things import DIRECTION, Place, Thing, equals, place_of
+from dungeonrules.interpreter.model.things import DIRECTION, REVEALED, Place, Thing, equals, place_of
 from dungeonrules.interpreter.model.tree import Rule, Step
 from dungeonrules.interpreter.model.types import type_of
 from dungeonrules.problems import Code, pack_error
 from dungeonrules.text import format_number
-
-Items = tuple[Any, ...]
 
 
 def _pile(owner: Any, name: str, step: Step) -> Items:
@@ -52,12 +50,14 @@ def _take_from_top(runtime: Runtime, step: Step, count: int, owner: Thing, name:
             message = f"This draws {format_number(count)}, and `{name}` has only {len(items)}."
             fix = f"Refill it first, or draw `min({format_number(count)}, count({name}))`."
         raise pack_error(step.at, Code.EMPTY_PILE, message, fix)
-    write(runtime, owner, owner.kind.stats[name], items[count:], step.at)
+    stats.write(runtime, owner, owner.kind.stats[name], items[count:], step.at)
     return items[:count]
 
 
 def _as_tuple(what: Any) -> Items:
-    return what if isinstance(what, tuple) else () if what is None else (what,)
+    if what is None:
+        return ()
+    return what if isinstance(what, tuple) else (what,)
 
 
 def draw(runtime: Runtime, me: Thing, step: Step, owner: Any, name: str) -> Any:
@@ -72,7 +72,7 @@ def put(runtime: Runtime, me: Thing, step: Step, what: Any, owner: Any, name: st
     items = _pile(owner, name, step) + _as_tuple(what)
     if len(items) > limits.PLACES:
         raise pack_error(step.at, Code.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
-    write(runtime, owner, owner.kind.stats[name], items, step.at)
+    stats.write(runtime, owner, owner.kind.stats[name], items, step.at)
 
 
 def put_all(runtime: Runtime, me: Thing, step: Step, owner: Any, name: str, *where: Any) -> None:
@@ -91,7 +91,7 @@ def put_from(runtime: Runtime, me: Thing, step: Step, what: Any, owner: Any, nam
             fix = f"Check with `if {name} has …:`. After a `draw`, it is in no pile, so leave out the `from`."
             raise pack_error(step.at, Code.NO_VALUE, f"`{which}` is not in `{name}`.", fix)
         taken.append(left.pop(index))
-    write(runtime, owner, owner.kind.stats[name], tuple(left), step.at)
+    stats.write(runtime, owner, owner.kind.stats[name], tuple(left), step.at)
     put(runtime, me, step, tuple(taken), *where)
 
 
@@ -104,10 +104,6 @@ def reraise_unless_building(runtime: Runtime) -> None:
     """Raise the error that is being handled, unless a map is being built: what is said then is never heard."""
     if not runtime.building:
         raise
-
-
-def end(runtime: Runtime, me: Thing, step: End, text: str) -> None:
-    turns.end_game(runtime, me, step.outcome, text, step.at)
 
 
 def roll(runtime: Runtime, me: Thing, step: RollRow) -> None:
@@ -130,10 +126,8 @@ def do_field(runtime: Runtime, me: Thing, step: DoField, subject: Any, this: Any
 
 def move(runtime: Runtime, me: Thing, step: Move, what: Any, where: Any) -> None:
     if type(what) is not Thing or type(where) is not Place:
-        what, where = (
-            require_thing(what, step.at, step.values[0].source),
-            require_thing(where, step.at, step.values[1].source),
-        )
+        require_thing(what, step.at, step.values[0].source)
+        require_thing(where, step.at, step.values[1].source)
     things.move(runtime, what, where, step.at)
 
 
@@ -141,16 +135,26 @@ def enter(runtime: Runtime, me: Thing, step: Enter, what: Any, where: Any) -> No
     """Move a thing. A player or a member of a party who enters an unknown place rolls it."""
     explores = type(what) is Thing and (what.seat or what.kind in runtime.pack.member_kinds)
     if explores and isinstance(where, Place) and map_building.is_unknown(runtime, where):
-        map_building.enter(runtime, me, what, where, step.at)
+        new = map_building.grow(runtime, where, (what,), step.at)  # it is rolled from outside, and appears once entered
+        things.move(runtime, what, where, step.at)
+        for place in new:
+            run_appearing(runtime, me, place)
     else:
         move(runtime, me, step, what, where)
 
 
 def reveal(runtime: Runtime, me: Thing, step: Reveal, what: Any) -> None:
+    """Show places on the map, and roll any that are unknown."""
     named = what if isinstance(what, tuple) else (what,)
     runtime.fuel.spend(2 * len(named), step.at)
     places = [place_of(require_thing(each, step.at)) for each in named if each is not None]
-    map_building.reveal(runtime, me, filter(None, places), step.at)
+    for place in places:
+        if place and place.holder is runtime.world.map:  # a hook may have built another
+            if runtime.records_visits and not place.visits:
+                things.record_visit(runtime, REVEALED, place)
+            if map_building.is_unknown(runtime, place):
+                for new in map_building.grow(runtime, place, (), step.at):
+                    run_appearing(runtime, me, new)
 
 
 def remove(runtime: Runtime, me: Thing, step: Remove, what: Any) -> None:
@@ -158,7 +162,7 @@ def remove(runtime: Runtime, me: Thing, step: Remove, what: Any) -> None:
         things.move(runtime, require_thing(what, step.at), None, step.at)
 
 
-def remove_all(runtime: Runtime, me: Thing, step: RemoveAll, items: tuple[Any, ...]) -> None:
+def remove_all(runtime: Runtime, me: Thing, step: RemoveAll, items: Items) -> None:
     runtime.fuel.spend(2 * len(items), step.at)
     for item in items:
         remove(runtime, me, step, item)
@@ -199,7 +203,7 @@ def _choose(runtime: Runtime, me: Thing, step: Effect | ChooseBranch, topic: str
     return chosen
 
 
-def choose_item(runtime: Runtime, me: Thing, step: ChooseItem, items: tuple[Any, ...]) -> Any:
+def choose_item(runtime: Runtime, me: Thing, step: ChooseItem, items: Items) -> Any:
     return _choose(runtime, me, step, step.topic, [Choice(item_id(item), item) for item in items])
 
 
@@ -221,9 +225,8 @@ def choose_branch(runtime: Runtime, me: Thing, step: ChooseBranch, reasons: Sequ
 def choose_number(runtime: Runtime, me: Thing, step: ChooseNumber, least: Number, most: Number) -> int:
     low, high = (require_integer(normalise(bound, step.at), step.at) for bound in (least, most))
     if low > high:
-        raise pack_error(
-            step.at, Code.DEAD_END, f"There is no number from {low} to {high}.", "Guard this with an `if`."
-        )
+        message = f"There is no number from {low} to {high}."
+        raise pack_error(step.at, Code.DEAD_END, message, "Guard this with an `if`.")
     runtime.fuel.spend(costs.QUESTION, step.at)
     number = turns.chooser_for(runtime, me).number(runtime, me, step.topic, low, high, step.at)
     runtime.prompt = ""
@@ -241,7 +244,7 @@ EFFECTS: dict[type[Effect], Callable[..., Any]] = {
     Deal: deal,
     DoField: do_field,
     Draw: draw,
-    End: end,
+    End: turns.end_game,
     Enter: enter,
     Move: move,
     Put: put,

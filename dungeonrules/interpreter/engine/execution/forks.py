@@ -165,11 +165,8 @@ def mask_exits(runtime: Runtime, secret: Iterable[Place]) -> None:
     for place in world.map.contents:
         if isinstance(place, Place) and place not in skipped:
             exits = () if blueprint.shown == "never" else tuple(exit for exit in place.exits if _is_seen(runtime, exit))
-            world.set(
-                place,
-                "exit_by_direction",
-                _PartlyKnown({way: exit for way, exit in place.exit_by_direction.items() if exit in exits}),
-            )
+            known = {way: exit for way, exit in place.exit_by_direction.items() if exit in exits}
+            world.set(place, "exit_by_direction", _PartlyKnown(known))
             world.set(place, "exits", exits)
             world.set(place, "open_neighbours", Masked() if blueprint.shown == "never" else ())
 

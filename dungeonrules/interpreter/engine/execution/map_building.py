@@ -14,7 +14,7 @@ from dungeonrules.interpreter.engine.execution import hooks
 from dungeonrules.interpreter.engine.execution.forks import fork
 from dungeonrules.interpreter.engine.execution.menus import is_named, items_on_offer, menu_for
 from dungeonrules.interpreter.engine.execution.stats import write
-from dungeonrules.interpreter.engine.execution.things import create, initialise, move, record_visit, spawn
+from dungeonrules.interpreter.engine.execution.things import create, initialise, move, spawn
 from dungeonrules.interpreter.engine.execution.turns import try_action
 from dungeonrules.interpreter.engine.execution.values import read_member
 from dungeonrules.interpreter.engine.runtime import Offer, Runtime
@@ -23,7 +23,7 @@ from dungeonrules.interpreter.maps.board import Board, Edge, Spot, edge
 from dungeonrules.interpreter.maps.shape import Walker, WallId, unknown_entry
 from dungeonrules.interpreter.model.numbers import require_integer
 from dungeonrules.interpreter.model.pack import Blueprint, Menu
-from dungeonrules.interpreter.model.things import DIRECTIONS, REVEALED, WORLD, Cell, Entry, Exit, Map, Place, Thing
+from dungeonrules.interpreter.model.things import DIRECTIONS, WORLD, Cell, Entry, Exit, Map, Place, Thing
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.problems import Code, PackError, Position, Problem, pack_error
 
@@ -76,7 +76,7 @@ def _lay_out(runtime: Runtime, blueprint: Blueprint, board: Board, wall_type: ty
         place.cells, place.mark, place.address = spot.cells, spot.mark, spot.address
         place.set_exits(tuple(exits), DIRECTIONS)
         if spot.stats:
-            set_place_stats(runtime, place, spot, places)
+            _set_place_stats(runtime, place, spot, places)
     built = Map(WORLD, blueprint.name)
     built.contents = (*places.values(), *walls.values())
     for thing in built.contents:
@@ -87,7 +87,7 @@ def _lay_out(runtime: Runtime, blueprint: Blueprint, board: Board, wall_type: ty
     return places
 
 
-def set_place_stats(runtime: Runtime, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
+def _set_place_stats(runtime: Runtime, place: Place, spot: Spot, places: dict[Cell, Place]) -> None:
     """Set the stats that a shape offers for a place, where its kind declares them."""
     for name, value in spot.stats.items():
         if stat := place.kind.stats.get(name):
@@ -141,11 +141,9 @@ class MapBuildContext:
         return number
 
     def field(self, entry: Entry, name: str) -> Any:
-        return (
-            read_member(self.runtime, self.runtime.world.player, entry, name, entry.at)
-            if name in entry.fields
-            else None
-        )
+        if name not in entry.fields:
+            return None
+        return read_member(self.runtime, self.runtime.world.player, entry, name, entry.at)
 
     def walker(self, board: Board) -> Walker:
         self.runtime.world.rewind(self.mark)
@@ -192,9 +190,7 @@ class _MoveProver:
         self.spot: int | None = None  # where the player has been put
         self.laid_out = self.arrived = len(plan.runtime.world.trail)
         self._cache: dict[object, Any] = {}
-        self._offers_anywhere: dict[
-            tuple[Menu, str], Offer | None
-        ] = {}  # moves that are on offer wherever their menu is
+        self._offers_anywhere: dict[tuple[Menu, str], Offer | None] = {}  # on offer wherever their menu is
         self.numbers: dict[Thing | None, int] = {place: number for number, place in enumerate(places)}
         for number, place in enumerate(places):
             for _, beyond, wall in place.exits:
@@ -251,42 +247,22 @@ class _MoveProver:
         return value
 
 
-def reveal(runtime: Runtime, me: Thing, places: Iterable[Place], at: Position) -> None:
-    """Show places on the map, and roll any that are unknown."""
-    for place in places:
-        if place.holder is runtime.world.map:  # a hook may have built another
-            if runtime.records_visits and not place.visits:
-                record_visit(runtime, REVEALED, place)
-            if is_unknown(runtime, place):
-                _run_appearing(runtime, me, _grow(runtime, place, (), at))
-
-
-def enter(runtime: Runtime, me: Thing, player: Thing, place: Place, at: Position) -> None:
-    """Move into an unknown place. It is rolled from where the player stands, and appears once they are in it."""
-    new = _grow(runtime, place, (player,), at)
-    move(runtime, player, place, at)
-    _run_appearing(runtime, me, new)
-
-
 def is_unknown(runtime: Runtime, place: Place) -> bool:
     blueprint = runtime.pack.maps.get(runtime.world.map.blueprint)
     return blueprint is not None and place.entry is unknown_entry(blueprint) and place.holder is runtime.world.map
 
 
-def _run_appearing(runtime: Runtime, me: Thing, places: list[Place]) -> None:
-    for place in places:
-        hooks.run_appearing(runtime, me, place)
-
-
-def _grow(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Position) -> list[Place]:
-    """Roll an unknown place. Return it, and then the new unknown places beyond it."""
+def grow(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Position) -> list[Place]:
+    """Roll an unknown place. Return it and the new unknown places beyond it, whose `after appearing` is yet to run."""
     world = runtime.world
     blueprint = runtime.pack.maps[world.map.blueprint]
     shape, cell, board = SHAPES[blueprint.shape], place.cells[-1], Board()
     places = {each.cells[-1]: each for each in world.map.contents if isinstance(each, Place)}
     for key in _cells_near(cell, places, shape.looks_within):
         each = places[key]
-        board.spots[key] = Spot(each.entry, each.cells, _live_exits(each), mark=each.mark)
+        # A rule may have removed the place beyond an exit.
+        ways = {way: beyond.cells[-1] for way, beyond, _ in each.exits if beyond.holder is each.holder}
+        board.spots[key] = Spot(each.entry, each.cells, ways, mark=each.mark)
     runtime.fuel.spend(costs.GROW_PLACE + len(places) + costs.GROW_NEIGHBOUR * len(board.spots), at)
     board.spots[cell].holds = [thing.entry for thing in (*place.contents, *entering)]
     assert shape.grow  # or its maps would have no `unknown`
@@ -307,15 +283,10 @@ def _grow(runtime: Runtime, place: Place, entering: tuple[Thing, ...], at: Posit
     world.set(place, "form", form)
     world.set(world.map, "contents", (*world.map.contents, *added.values()))
     for key in (cell, *added):
-        set_place_stats(runtime, places[key], board.spots[key], places)
+        _set_place_stats(runtime, places[key], board.spots[key], places)
     return [place, *added.values()]
 
 
 def _cells_near(cell: Cell, cells: Iterable[Cell], most: int | None) -> list[Cell]:
     x, y, _ = cell
     return [other for other in cells if most is None or (abs(other[0] - x) <= most and abs(other[1] - y) <= most)]
-
-
-def _live_exits(place: Place) -> dict[str, Cell]:
-    """Return where each exit leads, but for places that a rule has removed."""
-    return {way: beyond.cells[-1] for way, beyond, _ in place.exits if beyond.holder is place.holder}

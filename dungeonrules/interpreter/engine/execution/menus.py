@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.execution.values import format_value, read_member, try_render
 from dungeonrules.interpreter.engine.narration.events import Option, Unavailable
-from dungeonrules.interpreter.engine.runtime import Choice, Choices, Offer, Offers, Runtime
+from dungeonrules.interpreter.engine.runtime import Choice, Choices, Items, Offer, Offers, Runtime
 from dungeonrules.interpreter.language.verbs.questions import slug
 from dungeonrules.interpreter.maps.shape import cell_under
 from dungeonrules.interpreter.model.pack import Action, Menu
@@ -17,7 +17,7 @@ from dungeonrules.interpreter.model.tree import Compilable, Formula
 from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.text import capitalise, humanise
 
-_NO_ITEM = (None,)
+NO_ITEM = (None,)  # the items of an action that has no `each`
 _MAX_FALLBACK_LABEL = 60  # characters of an id, in place of a name that fails
 
 
@@ -34,23 +34,22 @@ def _with_open_page(runtime: Runtime, me: Thing) -> list[Menu]:
     return [*filter(None, pages), *runtime.pack.action_menus]
 
 
-def charge_for_options(runtime: Runtime, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def charge_for_options(runtime: Runtime, items: Items, at: Position) -> Items:
     runtime.fuel.spend(costs.OPTION * len(items), at)
     return items
 
 
-def items_on_offer(runtime: Runtime, me: Thing, action: Action) -> tuple[Any, ...]:
+def items_on_offer(runtime: Runtime, me: Thing, action: Action) -> Items:
     """Return the items that an action is offered for; `(None,)` if it is on offer and has no `each`."""
     if action.when and not action.when.run(runtime, me):
         return ()
-    return charge_for_options(runtime, action.items.run(runtime, me), action.at) if action.items else _NO_ITEM
+    return charge_for_options(runtime, action.items.run(runtime, me), action.at) if action.items else NO_ITEM
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, kw_only=True)
 class LegalActions(Compilable):
     """The generated function that returns all that one menu offers."""
 
-    _: KW_ONLY
     menu: Menu
 
 
@@ -115,8 +114,8 @@ def offer_ids(offered: Sequence[Offer]) -> list[str]:
 def render_label(runtime: Runtime, words: Callable[[Runtime], str], at: Position, otherwise: str = "") -> str:
     """Return text for a menu, or `otherwise` if it fails. It costs fuel by the letter, since each has to be drawn."""
 
-    def render_and_charge(for_display: Runtime) -> str:
-        for_display.fuel.spend(len(text := words(for_display)), at)
+    def render_and_charge(display: Runtime) -> str:
+        display.fuel.spend(len(text := words(display)), at)
         return text
 
     return try_render(runtime, render_and_charge, otherwise)
@@ -126,7 +125,7 @@ def render_formula(runtime: Runtime, me: Thing, text: Formula, *item: Any) -> st
     """Return the text of a prompt, label, `about` or `why_not`."""
     if text.constant == "":
         return ""
-    return render_label(runtime, lambda for_display: str(text.run(for_display, me, *item)), text.at)
+    return render_label(runtime, lambda display: str(text.run(display, me, *item)), text.at)
 
 
 def menu_options(runtime: Runtime, me: Thing, offered: Sequence[Offer]) -> tuple[Option, ...]:
@@ -169,19 +168,16 @@ def _mark_duplicates(options: list[Option], identities: Sequence[object]) -> tup
 
 
 def _item_option(runtime: Runtime, id: str, item: Any, at: Position) -> Option:
-    label = capitalise(
-        render_label(
-            runtime, lambda for_display: format_value(for_display, item, at), at, humanise(id)[:_MAX_FALLBACK_LABEL]
-        )
-    )
+    fallback = humanise(id)[:_MAX_FALLBACK_LABEL]
+    label = capitalise(render_label(runtime, lambda display: format_value(display, item, at), at, fallback))
     if not isinstance(item, Thing):
         return Option(id, label)
-    about = render_label(
-        runtime, lambda for_display: str(read_member(for_display, runtime.world.player, item, "about", at)), at
-    )
-    colour = render_label(
-        runtime, lambda for_display: str(read_member(for_display, runtime.world.player, item, "colour", at)), at
-    )
+    player = runtime.world.player
+
+    def field(name: str) -> str:
+        return render_label(runtime, lambda display: str(read_member(display, player, item, name, at)), at)
+
+    about, colour = field("about"), field("colour")
     is_direction = item.kind is DIRECTION_KIND and id.partition("-")[0] == item.entry.id
     label = f"{item.address}, {label}" if item.address else label
     direction = item.entry.id if is_direction else ""
@@ -202,17 +198,14 @@ def disabled_actions(runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -
     return tuple(found)
 
 
-def _disabled_items(runtime: Runtime, me: Thing, action: Action, offered: tuple[Any, ...]) -> list[tuple[Any, int]]:
+def _disabled_items(runtime: Runtime, me: Thing, action: Action, offered: Items) -> list[tuple[Any, int]]:
     """Return the items that an action is not offered for, each with how many of its offers come before it."""
     all_items, when = action.all_items, action.when
     if all_items is None:
-        return (
-            [(None, 0)]
-            if not offered and when and try_render(runtime, lambda display: not when.run(display, me), False)
-            else []
-        )
+        is_barred = not offered and when and try_render(runtime, lambda display: not when.run(display, me), False)
+        return [(None, 0)] if is_barred else []
     waiting, left_out, before = Counter(offered), [], 0
-    items: tuple[Any, ...] = try_render(
+    items: Items = try_render(
         runtime, lambda display: charge_for_options(display, all_items.run(display, me), action.at), ()
     )
     for item in items:

@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from dungeonrules import limits
-from dungeonrules.interpreter.engine.execution.values import missing_member_error, not_a_thing_error
-from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.execution.values import missing_member_error
+from dungeonrules.interpreter.engine.runtime import Items, Runtime
 from dungeonrules.interpreter.model.expressions import Contents, Local, StatBound
 from dungeonrules.interpreter.model.numbers import Number, normalise, require_integer, text_length
 from dungeonrules.interpreter.model.things import Kind, Thing, equals, same_entry
@@ -24,14 +24,12 @@ def raise_unset(local: Local) -> NoReturn:
 
 def contents_of(holder: Any, held: Contents) -> tuple[Thing, ...]:
     if not isinstance(holder, Thing):
-        raise not_a_thing_error(holder, held.kind.name, held.at)
+        raise missing_member_error(holder, held.kind.name, held.at)
     return holder.held(held.kind)
 
 
 def stat_bound(runtime: Runtime, thing: Any, asked: StatBound) -> Any:
-    if not isinstance(thing, Thing):
-        raise not_a_thing_error(thing, asked.name, asked.at)
-    if asked.name not in thing.kind.stats:
+    if not isinstance(thing, Thing) or asked.name not in thing.kind.stats:
         raise missing_member_error(thing, asked.name, asked.at)
     if not (formula := asked.of(thing.kind.stats[asked.name])):
         message = f"The `{asked.name}` of `{thing.entry.id}` has no `{asked.end}`."
@@ -49,14 +47,14 @@ def normalise_if_number(value: Any, at: Position) -> Any:
     return normalise(value, at) if type(value) in (int, Fraction) else value
 
 
-def charge_for_items(runtime: Runtime, items: tuple[Any, ...], size: int, at: Position) -> bool:
+def charge_for_items(runtime: Runtime, items: Items, size: int, at: Position) -> bool:
     runtime.fuel.left -= size * len(items)
     if runtime.fuel.left < 0:
         raise out_of_fuel_error(at)
     return True
 
 
-def check_flat(items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def check_flat(items: Items, at: Position) -> Items:
     if tuple in map(type, items):
         raise pack_error(at, Code.WRONG_TYPE, "A list cannot hold a list.", "Join lists with `+`.")
     return items
@@ -103,18 +101,18 @@ def has_kind(runtime: Runtime, holder: Any, kind: Kind, at: Position) -> bool:
     return any(isinstance(item, Thing) and kind in item.entry.member_of for item in items)
 
 
-def _checked_list(runtime: Runtime, items: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def _checked_list(runtime: Runtime, items: Items, at: Position) -> Items:
     if len(items) > limits.PLACES:
         raise pack_error(at, Code.LIMIT, f"This list is past the limit of {limits.PLACES:,} items.", "Keep fewer.")
     runtime.fuel.spend(len(items) + (text_length(items) >> 4), at)
     return items
 
 
-def join_lists(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def join_lists(runtime: Runtime, items: Items, others: Items, at: Position) -> Items:
     return _checked_list(runtime, items + others, at)
 
 
-def repeat_list(runtime: Runtime, items: tuple[Any, ...], times: Number, at: Position) -> tuple[Any, ...]:
+def repeat_list(runtime: Runtime, items: Items, times: Number, at: Position) -> Items:
     enough_to_refuse = limits.PLACES // max(len(items), 1) + 1
     return _checked_list(runtime, items * max(0, min(require_integer(times, at), enough_to_refuse)), at)
 
@@ -124,7 +122,7 @@ def numbers_between(runtime: Runtime, low: Number, high: Number, at: Position) -
     return _checked_list(runtime, tuple(numbers[: limits.PLACES + 1]), at)
 
 
-def subtract_lists(runtime: Runtime, items: tuple[Any, ...], others: tuple[Any, ...], at: Position) -> tuple[Any, ...]:
+def subtract_lists(runtime: Runtime, items: Items, others: Items, at: Position) -> Items:
     """Take one item out for each of the others, as a card is taken from a deck."""
     runtime.fuel.spend(max(len(items), 1) * len(others), at)
     left = list(items)

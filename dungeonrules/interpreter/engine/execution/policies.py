@@ -1,19 +1,12 @@
 """Monsters and bots, which answer by a pack's `plays`: the first line that fits, or else anything but giving up."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from dungeonrules.interpreter.engine.execution import menus
-from dungeonrules.interpreter.engine.execution.menus import (
-    choice_options,
-    flatten_offers,
-    legal_actions,
-    menu_options,
-    render_formula,
-)
-from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
+from dungeonrules.interpreter.engine.runtime import Choice, Items, Offer, Offers, Runtime
 from dungeonrules.interpreter.model.dice import Dice
 from dungeonrules.interpreter.model.pack import Action, Menu, Pack
 from dungeonrules.interpreter.model.things import Entry, Policy, Thing, equals
@@ -24,11 +17,10 @@ from dungeonrules.problems import NOWHERE, Position
 RANDOM_POLICY = Policy("", NOWHERE)  # with no preferences, a bot picks at random
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, kw_only=True)
 class CompiledPolicy(Compilable):
     """The generated function that returns a policy's pick from one menu, or None. A bot passes it all the offers."""
 
-    _: KW_ONLY
     policy: Policy
     menu: Menu
 
@@ -39,21 +31,22 @@ def _compile_policy(pack: Pack, policy: Policy, menu: Menu, is_given_offers: boo
     return compiled
 
 
-def evaluate_secretly(own_runtime: Runtime, me: Thing, pick: Formula, options: tuple[Any, ...]) -> Any:
+def evaluate_secretly(runtime: Runtime, me: Thing, pick: Formula, options: Items) -> Any:
     """Evaluate a line of a policy without showing its rolls."""
-    own_runtime.narrator.secret_depth += 1
-    wanted = pick.run(own_runtime, me, options)
-    own_runtime.narrator.secret_depth -= 1
+    narrator = runtime.narrator
+    narrator.secret_depth += 1
+    wanted = pick.run(runtime, me, options)
+    narrator.secret_depth -= 1
     return wanted
 
 
-def picked_index(own_runtime: Runtime, wanted: Any, options: tuple[Any, ...]) -> int | None:
+def picked_index(runtime: Runtime, wanted: Any, options: Items) -> int | None:
     """Return the index of the option that a line's value picks, if any."""
     if wanted is False or wanted is None:
         return None
     if wanted is True or options[0] is None or isinstance(wanted, tuple):
         return 0 if wanted else None
-    own_runtime.fuel.left -= len(options)
+    runtime.fuel.left -= len(options)
     for index, option in enumerate(options):
         if equals(option, wanted):
             return index
@@ -61,15 +54,19 @@ def picked_index(own_runtime: Runtime, wanted: Any, options: tuple[Any, ...]) ->
 
 
 def first_offer_of(
-    own_runtime: Runtime, entry: Entry, menu: Menu, lists: tuple[tuple[Any, ...], ...]
+    runtime: Runtime, entry: Entry, menu: Menu, lists: tuple[Items, ...]
 ) -> tuple[Action, tuple[Thing]] | None:
     """Return the first offer of an entry, given the items of each action that has an `each`."""
     for index, items in enumerate(lists):
-        own_runtime.fuel.left -= len(items)
+        runtime.fuel.left -= len(items)
         for item in items:
             if isinstance(item, Thing) and item.entry is entry:
                 return menu.each_actions[index], (item,)
     return None
+
+
+def _without_giving_up(offered: Offers) -> list[Offer]:
+    return [(action, item) for action, items in offered.items() if not action.gives_up for item in items]
 
 
 def choose_for_monster(runtime: Runtime, me: Thing, policy: Policy, menu: Menu) -> Offer | None:
@@ -78,7 +75,7 @@ def choose_for_monster(runtime: Runtime, me: Thing, policy: Policy, menu: Menu) 
     chosen: Offer | None = compiled.run(runtime, me)
     if chosen:
         return chosen
-    willing = [offer for offer in flatten_offers(legal_actions(runtime, me, menu)) if not offer[0].gives_up]
+    willing = _without_giving_up(menus.legal_actions(runtime, me, menu))
     return runtime.chance.pick(willing) if willing else None
 
 
@@ -106,13 +103,14 @@ class PolicyChooser:
         return own_runtime.chance.pick(choices)
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:
-        self._thinking_runtime(runtime).fuel.spend(len(self.policy.preferences), at)
+        own_runtime = self._thinking_runtime(runtime)
+        own_runtime.fuel.spend(len(self.policy.preferences), at)
         for preference in self.policy.preferences:
             if preference.name == topic and preference.pick:
-                wanted = evaluate_secretly(self._thinking_runtime(runtime), me, preference.pick, ())
+                wanted = evaluate_secretly(own_runtime, me, preference.pick, ())
                 if type(wanted) in (int, Fraction):
                     return max(low, min(high, int(wanted)))
-        return low + self._thinking_runtime(runtime).chance.below(high - low + 1)
+        return low + own_runtime.chance.below(high - low + 1)
 
 
 class Bot(PolicyChooser):
@@ -135,19 +133,18 @@ class Bot(PolicyChooser):
             self.work += self.own_runtime.fuel.refill()
         chosen = self.prefer(runtime, me, menu, offered)
         if chosen is None:
-            listed = flatten_offers(offered)
-            chosen = self.chance.pick([offer for offer in listed if not offer[0].gives_up] or listed)
+            chosen = self.chance.pick(_without_giving_up(offered) or menus.flatten_offers(offered))
         if runtime.narrator.narrating:
             self.tell_action(runtime, me, menu, offered, chosen)
         return chosen
 
     def tell_action(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers, chosen: Offer) -> None:
         """Emit the answer as an event."""
-        listed = flatten_offers(offered)
+        listed = menus.flatten_offers(offered)
         # The whole question is worded as for a person, so that a mistake in any of it is reported.
-        render_formula(runtime, me, menu.prompt)
+        menus.render_formula(runtime, me, menu.prompt)
         menus.disabled_actions(runtime, me, menu, offered)
-        runtime.narrator.tell("answer", menu_options(runtime, me, listed)[listed.index(chosen)].label, menu.at)
+        runtime.narrator.tell("answer", menus.menu_options(runtime, me, listed)[listed.index(chosen)].label, menu.at)
 
     def prefer(self, runtime: Runtime, me: Thing, menu: Menu, offered: Offers) -> Offer | None:
         """Return the offer that the policy picks, if any."""
@@ -160,7 +157,8 @@ class Bot(PolicyChooser):
         chosen = super().choice(runtime, me, topic, choices, at)
         if runtime.narrator.narrating:
             menus.disabled_choices(runtime, choices, at)
-            runtime.narrator.tell("answer", choice_options(runtime, choices, at)[choices.index(chosen)].label, at)
+            options = menus.choice_options(runtime, choices, at)
+            runtime.narrator.tell("answer", options[choices.index(chosen)].label, at)
         return chosen
 
     def number(self, runtime: Runtime, me: Thing, topic: str, low: int, high: int, at: Position) -> int:

@@ -20,10 +20,6 @@ def counted_dice(runtime: Runtime, dice: Dice, number: Number, at: Position) -> 
     return these
 
 
-def roll_total(runtime: Runtime, dice: Dice, at: Position) -> int:
-    return sum(roll_faces(runtime, dice, at))
-
-
 def roll_faces(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
     """Roll dice in a narrated game, where a player may be asked to roll them. Return what each kept die counts for."""
     nth = count(1)

@@ -5,13 +5,7 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.execution import hooks
 from dungeonrules.interpreter.engine.execution.forks import Masked
-from dungeonrules.interpreter.engine.execution.values import (
-    clamp,
-    display_name,
-    missing_member_error,
-    not_a_thing_error,
-    require_number,
-)
+from dungeonrules.interpreter.engine.execution.values import clamp, display_name, missing_member_error, require_number
 from dungeonrules.interpreter.engine.narration.events import StatChange, StatSet
 from dungeonrules.interpreter.engine.runtime import Runtime
 from dungeonrules.interpreter.language.verbs.stats import Assign, Change
@@ -19,7 +13,7 @@ from dungeonrules.interpreter.model.numbers import Number, is_number, normalise,
 from dungeonrules.interpreter.model.things import Entry, Place, Stat, Thing
 from dungeonrules.interpreter.model.tree import Rule
 from dungeonrules.interpreter.model.types import type_of
-from dungeonrules.problems import Code, PackError, Position, pack_error
+from dungeonrules.problems import Code, Position, pack_error
 from dungeonrules.text import capitalise
 
 _USUAL = {"number": (int, Fraction), "flag": (bool,), "thing": (Thing, Entry, Place, type(None))}
@@ -31,7 +25,7 @@ def assign(runtime: Runtime, me: Thing, step: Assign, thing: Any, name: str, val
     try:
         stat, before = thing.kind.stats[name], thing.stats[name]
     except (AttributeError, KeyError):
-        raise _cannot_change(thing, name, step.at) from None
+        raise missing_member_error(thing, name, step.at) from None
     write(runtime, thing, stat, value, step.at)
     if runtime.narrator.narrating and _is_reported(runtime, thing, stat) and thing.stats[name] != before:
         now = thing.stats[name]
@@ -46,7 +40,7 @@ def change(
     try:
         stat, before = thing.kind.stats[name], thing.stats[name]
     except (AttributeError, KeyError):
-        raise _cannot_change(thing, name, step.at) from None
+        raise missing_member_error(thing, name, step.at) from None
     if hooked:
         if amount <= 0:
             return
@@ -98,27 +92,19 @@ def owner_name(runtime: Runtime, thing: Thing, at: Position) -> str:
     return "" if thing is runtime.world.player else capitalise(display_name(runtime, thing, at))
 
 
-def _cannot_change(thing: Any, name: str, at: Position) -> PackError:
-    return missing_member_error(thing, name, at) if isinstance(thing, Thing) else not_a_thing_error(thing, name, at)
-
-
 def write(runtime: Runtime, thing: Thing, stat: Stat, value: Any, at: Position) -> None:
     """Store a value in a stat, within its bounds, on the trail."""
     if type(value) is not int or value not in stat.safe_range:
         if type(value) not in _USUAL.get(stat.type.name, ()):
             check_storable(runtime, stat, value, at)
         if type(value) is int or type(value) is Fraction:
-            value = clamp_and_normalise(runtime, thing, stat, value, at)
+            value = normalise(clamp(runtime, thing, stat, value), at)
     stats, name = thing.stats, stat.name
     if stats[name] is not value:
         runtime.world.trail.append((stats, name, stats[name]))
         stats[name] = value
     if stat.bounds_others:
         clamp_stats(runtime, thing)
-
-
-def clamp_and_normalise(runtime: Runtime, thing: Thing, stat: Stat, value: Number, at: Position) -> Number:
-    return normalise(clamp(runtime, thing, stat, value), at)
 
 
 def check_storable(runtime: Runtime, stat: Stat, value: Any, at: Position) -> Any:

@@ -1,7 +1,7 @@
 """Making things, and moving them between holders."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from dungeonrules import limits
@@ -17,19 +17,19 @@ from dungeonrules.interpreter.state.fuel import out_of_fuel_error
 from dungeonrules.problems import Code, Position, pack_error
 
 T = TypeVar("T", bound=Thing)
-_NOTHING_GIVEN: Mapping[str, Any] = {}
+Given = Mapping[str, Any]  # the stats that a `with` gives a new thing
+_NOTHING_GIVEN: Given = {}
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, kw_only=True)
 class Initialiser(Compilable):
     """The generated function that sets a new thing's stats and name. Its frame has the stats that a `with` gives."""
 
-    _: KW_ONLY
     entry: Entry
     given: tuple[str, ...]
 
 
-def initialise(runtime: Runtime, thing: T, given: Mapping[str, Any] = _NOTHING_GIVEN) -> T:
+def initialise(runtime: Runtime, thing: T, given: Given = _NOTHING_GIVEN) -> T:
     """Give a new thing its stats and name. It is not anywhere yet."""
     entry = thing.entry
     key = (entry, *given) if given else entry
@@ -40,7 +40,7 @@ def initialise(runtime: Runtime, thing: T, given: Mapping[str, Any] = _NOTHING_G
     return thing
 
 
-def create(runtime: Runtime, entry: Entry, given: Mapping[str, Any] = _NOTHING_GIVEN) -> Thing:
+def create(runtime: Runtime, entry: Entry, given: Given = _NOTHING_GIVEN) -> Thing:
     """Return a new thing of an entry. Its rolls are shown only to someone who asks why."""
     narrator = runtime.narrator
     minor, narrator.minor = narrator.minor, True
@@ -50,13 +50,7 @@ def create(runtime: Runtime, entry: Entry, given: Mapping[str, Any] = _NOTHING_G
 
 
 def spawn(
-    runtime: Runtime,
-    me: Thing,
-    entry: Entry,
-    holder: Thing,
-    given: Mapping[str, Any],
-    at: Position,
-    is_named: bool = False,
+    runtime: Runtime, me: Thing, entry: Entry, holder: Thing, given: Given, at: Position, is_named: bool = False
 ) -> Thing:
     """Create a thing in a holder, and run its `after appearing`."""
     admitted = runtime.observer.admit(runtime, entry, is_named) if runtime.observer else entry
@@ -119,10 +113,10 @@ def move(runtime: Runtime, thing: Thing, holder: Thing | None, at: Position) -> 
         _holder_changed(runtime, thing, holder, at, gains=True)
 
 
-def record_visit(runtime: Runtime, track: Visit, place: Place) -> None:
+def record_visit(runtime: Runtime, visit: Visit, place: Place) -> None:
     runtime.fuel.left -= len(place.visits) >> 2
-    if track not in place.visits:
-        runtime.world.set(place, "visits", (*place.visits, track))
+    if visit not in place.visits:
+        runtime.world.set(place, "visits", (*place.visits, visit))
 
 
 def _holder_changed(runtime: Runtime, thing: Thing, owner: Thing | None, at: Position, gains: bool) -> None:
@@ -140,9 +134,8 @@ def _check_room(runtime: Runtime, thing: Thing, holder: Thing, at: Position) -> 
     """Raise if the holder is full, or is inside the thing."""
     held = len(holder.contents)
     if held >= limits.CONTENTS and (holder is not runtime.world.map or held >= limits.CONTENTS + limits.PLACES * 4):
-        raise pack_error(
-            at, Code.LIMIT, f"One thing can hold at most {limits.CONTENTS:,} others.", "Count them in a stat."
-        )
+        message = f"One thing can hold at most {limits.CONTENTS:,} others."
+        raise pack_error(at, Code.LIMIT, message, "Count them in a stat.")
     outer: Thing | None = holder
     while outer:
         if outer is thing:

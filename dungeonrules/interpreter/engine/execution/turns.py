@@ -12,15 +12,16 @@ from dungeonrules.interpreter.engine.execution.values import display_name, requi
 from dungeonrules.interpreter.engine.narration.events import GameResult
 from dungeonrules.interpreter.engine.runtime import Chooser, Offer, Runtime
 from dungeonrules.interpreter.language.verbs.flow import Turn, TurnTo
+from dungeonrules.interpreter.language.verbs.story import End
 from dungeonrules.interpreter.model.expressions import Read
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Menu, Page
 from dungeonrules.interpreter.model.things import Place, Thing, Visit
 from dungeonrules.interpreter.model.tree import Step
 from dungeonrules.interpreter.state.world import Ending, Outcome
-from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error
+from dungeonrules.problems import NOWHERE, Code, PackError, pack_error
 
-_MAX_STATS_IN_MESSAGE = 6  # stats, in a message
+_MAX_STATS_IN_MESSAGE = 6
 
 
 class GameOver(Exception):
@@ -29,14 +30,15 @@ class GameOver(Exception):
 
 def start_game(runtime: Runtime, players: int) -> None:
     """Seat the players and run the pack's `start`."""
+    world = runtime.world
 
     def steps() -> None:
         seat_players(runtime, players)
-        if not runtime.world.is_out(runtime.world.player):
-            runtime.pack.start.run(runtime, runtime.world.player)
+        if not world.is_out(world.player):
+            runtime.pack.start.run(runtime, world.player)
 
     run_as_action(runtime, steps)
-    if not runtime.world.ending and runtime.world.is_out(runtime.world.player):
+    if not world.ending and world.is_out(world.player):
         _pass_turn(runtime)
 
 
@@ -82,7 +84,7 @@ def finish_action(runtime: Runtime, me: Thing, menu: Menu, chosen: Offer) -> Non
         check_ends(runtime)
     except GameOver:
         return
-    if world.acted and not round_goes_on(runtime, menu):  # `ends`, or an edit to the pack, has cut it short
+    if world.acted and not _round_goes_on(runtime, menu):  # `ends`, or an edit to the pack, has cut it short
         world.set(world, "acted", ())
     if len(world.seated) > 1:
         _pass_turn(runtime)
@@ -93,7 +95,7 @@ def run_action(runtime: Runtime, me: Thing, menu: Menu, offer: Offer) -> None:
     action, item = offer
     action.steps.run(runtime, me, item)
     if menu.members:
-        after_member(runtime, me, menu)
+        _after_member(runtime, me, menu)
     elif menu.then.steps.steps and me in runtime.world.players:
         menu.then.run(runtime, me)
 
@@ -188,9 +190,9 @@ def _pass_turn(runtime: Runtime) -> None:
         world.set(world, "player", (later or world.players)[0])
 
 
-def end_game(runtime: Runtime, me: Thing, outcome: Outcome, text: str, at: Position) -> None:
+def end_game(runtime: Runtime, me: Thing, step: End, text: str) -> None:
     """End the game; or, for a loss while others are still in, put just this player out."""
-    world = runtime.world
+    world, outcome, at = runtime.world, step.outcome, step.at
     player = me if me.seat else world.player
     if world.is_out(player):  # a monster may still be acting against them, but their game is over
         return
@@ -213,7 +215,8 @@ def game_result(runtime: Runtime) -> GameResult | None:
 
 def score(runtime: Runtime, ending: Ending) -> Number | None:
     runtime.begin_action()
-    return runtime.pack.game.score.run(runtime, ending.player) if runtime.pack.game.score else None
+    formula = runtime.pack.game.score
+    return formula.run(runtime, ending.player) if formula else None
 
 
 def actor_for(runtime: Runtime, player: Thing, menu: Menu) -> Thing:
@@ -242,21 +245,18 @@ def _members_to_act(runtime: Runtime, player: Thing, menu: Menu) -> list[Any]:
     return [member for member in members if member not in acted]
 
 
-def round_goes_on(runtime: Runtime, menu: Menu) -> bool:
+def _round_goes_on(runtime: Runtime, menu: Menu) -> bool:
     """Whether this menu is still the one that is due, and some member has yet to act."""
     player = runtime.world.player
-    return (
-        not runtime.world.is_out(player)
-        and menu_for(runtime, player) is menu
-        and bool(_members_to_act(runtime, player, menu))
-    )
+    is_due = not runtime.world.is_out(player) and menu_for(runtime, player) is menu
+    return is_due and bool(_members_to_act(runtime, player, menu))
 
 
-def after_member(runtime: Runtime, member: Thing, menu: Menu) -> None:
+def _after_member(runtime: Runtime, member: Thing, menu: Menu) -> None:
     """Note that a member has acted. If that ends the round, run the menu's `then`."""
     world, player = runtime.world, runtime.world.player
     world.set(world, "acted", (*world.acted, member))
-    if not round_goes_on(runtime, menu):
+    if not _round_goes_on(runtime, menu):
         world.set(world, "acted", ())
         if not world.is_out(player):
             menu.then.run(runtime, player)

@@ -26,7 +26,7 @@ _OWNER = r"(\w(?:[\w.]|\((?:[^()]|\([^()]*\))*\))*)"  # such as `foe` or `first(
 def read_member(runtime: Runtime, me: Thing, thing: Any, name: str, at: Position) -> Any:
     """Return a stat with its bonuses, or a field as `me` finds it."""
     if not isinstance(thing, Thing):
-        raise not_a_thing_error(thing, name, at)
+        raise missing_member_error(thing, name, at)
     if name in thing.stats:
         return with_bonuses(runtime, thing, name, at) if name in runtime.pack.bonus_stats else thing.stats[name]
     if name == "name":
@@ -183,7 +183,7 @@ def check_type(runtime: Runtime, value: Any, expression: Expression) -> Any:
     raise pack_error(expression.at, Code.WRONG_TYPE, message, fix)
 
 
-def not_a_thing_error(value: object, member: str | None, at: Position, source: str = "") -> PackError:
+def _not_a_thing_error(value: object, member: str | None, at: Position, source: str = "") -> PackError:
     source = _owner_as_typed(member, at) if member else source
     needed = f"a thing with `{member}`" if member else "a thing"
     message = f"This needs {needed}, but {f'`{source}`' if source else 'it'} came to {type_of(value)}."
@@ -204,11 +204,13 @@ def require_thing(value: Any, at: Position, source: str = "") -> Thing:
         fix = f"Use `spawn: {value.id} as NAME` to make one, or pick one with `first(here.{value.kind.name})`."
         raise pack_error(at, Code.NO_VALUE, message, fix)
     if not isinstance(value, Thing):
-        raise not_a_thing_error(value, None, at, source)
+        raise _not_a_thing_error(value, None, at, source)
     return value
 
 
-def missing_member_error(thing: Thing, name: str | None, at: Position) -> PackError:
+def missing_member_error(thing: Any, name: str | None, at: Position) -> PackError:
+    if not isinstance(thing, Thing):
+        return _not_a_thing_error(thing, name, at)
     entry = thing.entry
     if name is None:
         message, fix = "This needs the name of a stat, but it came to nothing.", "Check it with `if`."

@@ -89,11 +89,8 @@ class Narrator:
 
     def warn(self, problem: Problem) -> None:
         """Emit a problem that does not stop the game, once for each position."""
-        if (
-            self.narrating
-            and len(self.warnings) < _MAX_WARNINGS
-            and all(each.at != problem.at for each in self.warnings)
-        ):
+        is_new = all(each.at != problem.at for each in self.warnings)
+        if self.narrating and is_new and len(self.warnings) < _MAX_WARNINGS:
             self.warnings.append(problem)
             event = Event("problem", str(problem), self._world.player.seat or 1)
             if event not in self.events:
@@ -107,9 +104,8 @@ class Narrator:
     def _spend_characters(self, characters: int, at: Position) -> None:
         had_room, self._characters_left = self._characters_left >= 0, self._characters_left - characters
         if had_room and self._characters_left < 0:
-            message = (
-                f"This action tells more than the limit of {limits.ACTION_TEXT:,} characters, so the rest is not shown."
-            )
+            limit = f"{limits.ACTION_TEXT:,} characters"
+            message = f"This action tells more than the limit of {limit}, so the rest is not shown."
             self.warn(Problem(at, Code.LIMIT, message, "Say less, or put what repeats under `secretly:`."))
 
     def enter(self, expression: Expression, me: Thing) -> RollTrace | None:
@@ -135,10 +131,8 @@ class Narrator:
             outer.parts.append(trace)
             outer.rolled |= trace.rolled
         elif trace.rolled and self.is_reporting and (trace := self._masked(trace)).rolled:
-            summary = summarise_roll(trace)
-            self.report_roll(
-                trace.text_with_heading(), trace.expression.at, trace.text_with_heading(full=True), summary=summary
-            )
+            text, detail = trace.text_with_heading(), trace.text_with_heading(full=True)
+            self.report_roll(text, trace.expression.at, detail, summarise_roll(trace))
         return value
 
     def _masked(self, trace: RollTrace) -> RollTrace:

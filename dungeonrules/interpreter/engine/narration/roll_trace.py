@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from dungeonrules import limits
@@ -22,6 +24,7 @@ from dungeonrules.interpreter.model.expressions import (
     TableLookup,
 )
 from dungeonrules.interpreter.model.numbers import is_number
+from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import Constant, Expression
 from dungeonrules.text import capitalise, format_number, format_signed, humanise
@@ -32,6 +35,7 @@ _PRINTED = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 COMPARISONS = (Operator.EQUAL, Operator.UNEQUAL, *ORDERINGS)
 _ATOMIC = 99
 _MAX_ITEMS_SHOWN = 20  # dice of one roll, or items of one list
+_MAX_THROWS_SHOWN = 4  # lots of dice in one roll
 _MAX_VALUE_LENGTH = 200
 
 
@@ -59,20 +63,28 @@ class RollTrace:
         return f"{heading}: {text}" if heading else text
 
     @property
+    def rolled_parts(self) -> list[RollTrace]:
+        return [part for part in self.parts if part.rolled]
+
+    def lineage(self) -> Iterator[RollTrace]:
+        """Yield this node, and each above it up to the whole roll."""
+        trace: RollTrace | None = self
+        while trace:
+            yield trace
+            trace = trace.outer
+
+    @property
     def name(self) -> str:
         """The name of the field, setting or formula that holds its dice, if there is just one."""
         if isinstance(self.expression, Read | FormulaCall) and not self._rolled_arguments:
             return capitalise(self.source())
-        rolled = [part for part in self.parts if part.rolled]
+        rolled = self.rolled_parts
         return rolled[0].name if len(rolled) == 1 else ""
 
     @property
     def is_for_a_secret(self) -> bool:
         """Whether the value of this node, or of one above it, goes into a secret."""
-        trace = self
-        while trace.outer and not trace.expression.is_secret:
-            trace = trace.outer
-        return trace.expression.is_secret
+        return any(trace.expression.is_secret for trace in self.lineage())
 
     @property
     def operator(self) -> Operator | None:
@@ -93,7 +105,7 @@ class RollTrace:
     @property
     def _rolled_arguments(self) -> list[RollTrace]:
         """The rolls that a formula or a table was passed, if it made none of its own."""
-        rolled = [part for part in self.parts if part.rolled]
+        rolled = self.rolled_parts
         is_packs = isinstance(self.expression, FormulaCall | TableLookup) and self._callee
         return rolled if is_packs and all(part.expression in self.expression.parts for part in rolled) else []
 
@@ -109,7 +121,7 @@ class RollTrace:
         """Write this node and what it came to."""
         if self.operator in COMPARISONS:
             return " against ".join(part._text(full) for part in self.parts)
-        rolled = [part for part in self.parts if part.rolled]
+        rolled = self.rolled_parts
         if rolled and not self.thrown and not is_number(self.value):
             return ", ".join(part._text(full) for part in rolled)
         if full and self._rolled_arguments:
@@ -129,9 +141,8 @@ class RollTrace:
         if not self.rolled:
             named = full and not self._is_literal
             source = f" ({', '.join([self.source(), *self._all_bonuses()])})" if named else ""
-            return (
-                plain_name(self.value) if full and isinstance(self.value, Thing) else _format(self.value)
-            ) + source, _ATOMIC
+            value = plain_name(self.value) if full and isinstance(self.value, Thing) else _format(self.value)
+            return value + source, _ATOMIC
         if full and self._rolled_arguments:
             return f"({self._text(full)})", _ATOMIC
         first, last = self.parts[0], self.parts[-1]
@@ -143,13 +154,10 @@ class RollTrace:
             if last.rolled and last.expression not in self.expression.parts:  # a formula's own expression
                 return last._term(full)
             return f"{self._callee}({', '.join(part._term(full)[0] for part in self.parts)})", _ATOMIC
-        if sum(part.rolled for part in self.parts) > 1 or not last.rolled:
-            return f"({', '.join(part._text(full) for part in self.parts if part.rolled)})", _ATOMIC
+        if len(self.rolled_parts) > 1 or not last.rolled:
+            return f"({', '.join(part._text(full) for part in self.rolled_parts)})", _ATOMIC
         if is_number(self.value) and is_number(last.value) and last.value != self.value and self._is_in_a_sum:
-            return (
-                f"({last._text(full)}: {_format(self.value)})",
-                _ATOMIC,
-            )  # a table's result, and not its roll, is added
+            return f"({last._text(full)}: {_format(self.value)})", _ATOMIC  # a table's result is added, not its roll
         return last._term(full)
 
     def _arithmetic(self, operator: str, full: bool) -> tuple[str, int]:
@@ -168,7 +176,7 @@ class RollTrace:
         return f"{left._operand(precedence, full)} {_PRINTED[operator]} {right._operand(tighter, full)}", precedence
 
     def _operand(self, precedence: int, full: bool) -> str:
-        """Write this node, in brackets if its precedence is lower than `binding`."""
+        """Write this node, in brackets if its precedence is lower than this."""
         text, own = self._term(full)
         return text if own >= precedence else f"({text})"
 
@@ -231,9 +239,6 @@ def _format_dice(dice: Dice, results: list[int]) -> str:
     return f"{dice.text} [{faces} …]" if len(results) > _MAX_ITEMS_SHOWN else f"{dice.text} [{faces}]"
 
 
-_MAX_THROWS_SHOWN = 4  # lots of dice in one roll
-
-
 def summarise_roll(roll: RollTrace) -> RollSummary:
     """Write a roll in a few characters, for the side of the story."""
     verdict = ""
@@ -258,7 +263,7 @@ def _short_form(trace: RollTrace) -> str:
         return f"{one} vs {other.removeprefix(dice + space) if space else other}"
     throws = _throws(trace)
     if throws != [trace] and not is_number(trace.value):
-        return ", ".join([_short_form(part) for part in trace.parts if part.rolled][:_MAX_THROWS_SHOWN])
+        return ", ".join(map(_short_form, trace.rolled_parts[:_MAX_THROWS_SHOWN]))
     text = ", ".join(map(_format_throw, throws[:_MAX_THROWS_SHOWN]))
     if len(throws) > _MAX_THROWS_SHOWN:
         text += ", …"
@@ -271,7 +276,7 @@ def _throws(trace: RollTrace) -> list[RollTrace]:
     """Return the nodes that threw dice. A formula that changes one die, as `1d10 - 1` does, counts as one."""
     if trace.thrown:
         return [trace]
-    inner = [throw for part in trace.parts if part.rolled for throw in _throws(part)]
+    inner = [throw for part in trace.rolled_parts for throw in _throws(part)]
     is_named = isinstance(trace.expression, FormulaCall) and not trace.expression.parts
     if is_named and is_number(trace.value) and len(inner) == 1 and inner[0].thrown:
         return [trace] if trace.value != inner[0].value else inner
@@ -286,6 +291,39 @@ def _only_adds(trace: RollTrace, throw: RollTrace) -> bool:
     """Whether all that is done to a throw is to add a number to it."""
     if trace is throw:
         return is_number(throw.value)
-    rolled = next(part for part in trace.parts if part.rolled)
+    rolled = trace.rolled_parts[0]
     adds = trace.operator is Operator.ADD or (trace.operator is Operator.SUBTRACT and rolled is trace.parts[0])
     return (adds or trace.value == rolled.value) and _only_adds(rolled, throw)
+
+
+def dice_prompt(pack: Pack, trace: RollTrace | None, dice: Dice) -> str:
+    """Say whose a roll is and what it is for, as in "Grub, Attack: roll 1d20 (against 15)" or "Roll 2d6" alone."""
+    if not trace:
+        return f"Roll {dice.text}"
+    chain = list(trace.lineage())
+    whole = chain[-1]
+    names = (capitalise(part.source()) for part in chain if isinstance(part.expression, Read | FormulaCall))
+    purpose = whole.heading or next(names, "") or _enclosing_rule_name(pack, whole.expression)
+    heading = ", ".join(filter(None, (whole.roller, purpose)))
+    return (f"{heading}: roll {dice.text}" if heading else f"Roll {dice.text}") + _opposition(chain)
+
+
+def _opposition(chain: list[RollTrace]) -> str:
+    """Say what a roll is compared with, if it is."""
+    for side, contest in pairwise(chain):
+        if contest.operator in COMPARISONS:
+            first = contest.parts[0] if contest.parts else None
+            other = _format(first.value) if first else source_in_words(contest.expression.parts[1].source)
+            if side.operator in (Operator.ADD, Operator.SUBTRACT):
+                return f" ({source_in_words(side.expression.source)}, against {other})"
+            return f" (against {other})"
+    return ""
+
+
+def _enclosing_rule_name(pack: Pack, roll: Expression) -> str:
+    """Return the name of the action or rule in which a roll is written."""
+    actions = {action.id: action.steps for menu in pack.menus for action in menu.actions.values()}
+    for name, rule in (*actions.items(), *pack.rules.items()):
+        if rule.at.file == roll.at.file and roll in rule.steps.walk():
+            return humanise(name)
+    return ""
