@@ -11,8 +11,9 @@ import click
 
 from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, print_json, seed_option
 from dungeonrules.console.streams import read_line
-from dungeonrules.interpreter.engine.game import WrongAnswer, player_count, seed_or_random
+from dungeonrules.interpreter.engine.game import player_count, seed_or_random
 from dungeonrules.interpreter.engine.narration.events import Event, Question
+from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.problems import Code, PackError, Position, pack_error
 from dungeonrules.session.saving.saves import Slot
