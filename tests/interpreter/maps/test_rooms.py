@@ -134,7 +134,7 @@ def test_any_numbers_give_a_sound_map_with_a_way_to_the_goal(
     path = tmp_path_factory.mktemp("rooms") / "pack.yaml"
     path.write_text(PACK + DIVIDED * divided, encoding="utf-8")
     numbers = {"wide": width, "tall": height, "storeys": floors, "across": size, "deep": size, "ways": ways}
-    rules = load_pack(path, [], [f"{k}={v}" for k, v in numbers.items()]).pack
+    rules, _ = load_pack(path, [], [f"{k}={v}" for k, v in numbers.items()])
     for seed in range(4):
         check_sound(*built(rules, seed), width, height)
 

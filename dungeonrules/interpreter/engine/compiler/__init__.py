@@ -3,7 +3,7 @@
 No word of a pack becomes code. Its names and text reach a function only as constants, every identifier is made here,
 nothing is parsed as Python, and there are no builtins to call.
 
-Each compiler extends the last: `FunctionBuilder`, `MemberCompiler`, `ExpressionCompiler`, and one for each body.
+A `BodyCompiler` for each sort of function uses an `ExpressionCompiler`, and both write to one `FunctionBuilder`.
 """
 
 import ast
@@ -12,7 +12,8 @@ from typing import Any
 
 from dungeonrules.interpreter.engine.compiler import generated
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.expressions import ExpressionCompiler, FormulaCompiler
+from dungeonrules.interpreter.engine.compiler.builder import FunctionBuilder
+from dungeonrules.interpreter.engine.compiler.expressions import BodyCompiler, FormulaCompiler
 from dungeonrules.interpreter.engine.compiler.steps import StepCompiler
 from dungeonrules.interpreter.engine.execution.menus import LegalActions
 from dungeonrules.interpreter.engine.execution.policies import CompiledPolicy
@@ -21,7 +22,7 @@ from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.interpreter.model.tree import Compilable, Formula, Rule
 from dungeonrules.interpreter.state.fuel import Fuel, recursion_error
 
-_COMPILERS: dict[type[Compilable], type[ExpressionCompiler]] = {
+_COMPILERS: dict[type[Compilable], type[BodyCompiler]] = {
     Rule: StepCompiler,
     Formula: FormulaCompiler,
     Initialiser: generated.InitialiserCompiler,
@@ -32,8 +33,9 @@ _COMPILERS: dict[type[Compilable], type[ExpressionCompiler]] = {
 
 def translate(body: Compilable, pack: Pack, fuel: Fuel) -> tuple[ast.Module, dict[str, Any]]:
     """Return a Python module that defines one function, and all the globals that it may use."""
-    compiler = next(each(body, pack, fuel) for kind, each in _COMPILERS.items() if isinstance(body, kind))
-    return compiler.module(), compiler.globals
+    fn = FunctionBuilder(body, pack, fuel)
+    compiler = next(each(fn) for kind, each in _COMPILERS.items() if isinstance(body, kind))
+    return fn.module(compiler.statements()), fn.globals
 
 
 def compile_body(body: Compilable, pack: Pack, fuel: Fuel) -> Callable[..., Any]:

@@ -29,7 +29,7 @@ _USUAL_CLASS = {"number": int, "flag": bool, "stat": str}
 
 
 class FunctionBuilder:
-    """The base of each compiler: it holds the variables and constants of the one function that is being compiled."""
+    """The variables and constants of the one function that is being compiled."""
 
     def __init__(self, body: Compilable, pack: Pack, fuel: Fuel) -> None:
         self.body, self.pack, self._fuel = body, pack, fuel
@@ -42,15 +42,11 @@ class FunctionBuilder:
         self._targets: dict[Variable, ast.expr] = {ME: ACTOR, **parameters}
         self.parameters = [ACTOR.id, *(name.id for name in parameters.values())]
         self.locals: list[str] = []  # the Python names of the pack's local names
-
-    def statements(self) -> py.Statements:
-        """Compile the body of the function."""
-        raise NotImplementedError
-
-    def module(self) -> ast.Module:
-        """Return a module that defines the function."""
         self.pay(costs.COMPILE_FUNCTION)
-        body, statements = self.body, self.statements()
+
+    def module(self, statements: py.Statements) -> ast.Module:
+        """Return a module that defines the function, with this body."""
+        body = self.body
         handlers = [py.except_(self.constant(TOO_DEEP), py.raise_(self.call(recursion_error, body.at)))]
         if isinstance(body, Rule):
             handlers.append(py.except_(self.constant(NeedsAnswer), self.call_statement(reraise_through, body)))

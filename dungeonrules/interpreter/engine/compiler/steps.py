@@ -11,7 +11,7 @@ from dungeonrules.interpreter.engine.compiler.builder import (
     is_free,
     may_grow,
 )
-from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, WORLD, ExpressionCompiler
+from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, WORLD, BodyCompiler
 from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.execution import things
 from dungeonrules.interpreter.engine.execution.effects import EFFECTS, choose_branch, reraise_unless_building
@@ -33,33 +33,33 @@ _STOP = py.return_(py.literal(True))
 _MAX_NESTING = 12  # loops within loops: Python refuses more than 20 in one function
 
 
-class StepCompiler(ExpressionCompiler):
+class StepCompiler(BodyCompiler):
     body: Rule
     _nested = 0  # loops and `secretly` blocks that are open
 
     def statements(self) -> Statements:
-        return self.charge(self.body.steps.size() + 1, self.body.at) + self.block(self.body.steps)
+        return self.fn.charge(self.body.steps.size() + 1, self.body.at) + self.block(self.body.steps)
 
     def block(self, block: Block) -> Statements:
-        outside = len(self.assigned)
+        outside = len(self.fn.assigned)
         statements: Statements = []
         for step in block.steps:
             self._step(step, statements)
-        del self.assigned[outside:]
+        del self.fn.assigned[outside:]
         return statements
 
     def _step(self, step: Step, out: Statements) -> None:
-        self.pay(6 if isinstance(step, Assign | Change) else 1)
+        self.fn.pay(6 if isinstance(step, Assign | Change) else 1)
         match step:
             case tree.Narration():
                 self._narration(step, out)
             case tree.Return(value=value):
-                given = self.as_stored(value, self.evaluate(value, out))
+                given = self.fn.as_stored(value, self.expressions.evaluate(value, out))
                 out += [py.assign(py.subscript(FRAME, RESULT), given), _STOP]
             case tree.Effect():
                 self._effect(step, out)
             case tree.If():
-                test = self.evaluate(step.condition, out, as_test=True)
+                test = self.expressions.evaluate(step.condition, out, as_test=True)
                 otherwise: Statements = []
                 if step.otherwise:
                     self._step(step.otherwise, otherwise)
@@ -85,18 +85,18 @@ class StepCompiler(ExpressionCompiler):
 
     def _in_variable(self, value: ast.expr, out: Statements) -> ast.expr:
         """Evaluate a value now, and return an expression that reads it."""
-        return value if isinstance(value, ast.Name | ast.Constant) else self.store(value, out)
+        return value if isinstance(value, ast.Name | ast.Constant) else self.fn.store(value, out)
 
     def _evaluate_in_order(self, expressions: Sequence[Expression], out: Statements) -> list[ast.expr]:
-        return [self._in_variable(self.evaluate(expression, out), out) for expression in expressions]
+        return [self._in_variable(self.expressions.evaluate(expression, out), out) for expression in expressions]
 
     def _subject(self, subject: Expression, at: Position, out: Statements) -> ast.expr:
         """Evaluate who is to act or hold something, which must be a thing in play."""
-        return self.store(self.call(require_thing, self.evaluate(subject, out), at), out)
+        return self.fn.store(self.fn.call(require_thing, self.expressions.evaluate(subject, out), at), out)
 
     def _keep_result(self, result: Variable | None, value: ast.expr) -> ast.stmt:
         """Compile a step's value into the name after its `as`, if it has one."""
-        return py.assign(self.target_for(result), value) if result else py.statement(value)
+        return py.assign(self.fn.target_for(result), value) if result else py.statement(value)
 
     def _is_out(self, who: ast.expr) -> ast.expr:
         return py.and_(py.attribute(who, "seat"), py.compare(who, ast.NotIn, py.attribute(WORLD, "players")))
@@ -106,11 +106,11 @@ class StepCompiler(ExpressionCompiler):
         return [py.if_(self._is_out(ACTOR), [_STOP])] if self.pack.is_multiplayer else []
 
     def _let(self, step: tree.Let, out: Statements) -> None:
-        value = self.evaluate(step.value, out)
+        value = self.expressions.evaluate(step.value, out)
         if may_grow(step.value):
-            value = self.normalised(value, step.at)
-        out.append(py.assign(self.target_for(step.variable), value))
-        self.assigned.append(step.variable)
+            value = self.fn.normalised(value, step.at)
+        out.append(py.assign(self.fn.target_for(step.variable), value))
+        self.fn.assigned.append(step.variable)
 
     def _narration(self, step: tree.Narration, out: Statements) -> None:
         """Compile a step that only tells. Its values are evaluated even in silence, since they may roll or fail."""
@@ -118,9 +118,9 @@ class StepCompiler(ExpressionCompiler):
         statements: Statements = []
         values = self._evaluate_in_order(blanks, statements)
         can_fail = bool(statements)
-        tell = self.call_statement(EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
+        tell = self.fn.call_statement(EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
         statements.append(py.if_(NARRATING, [tell]))
-        handler = py.except_(self.constant(PackError), self.call_statement(reraise_unless_building, RUNTIME))
+        handler = py.except_(self.fn.constant(PackError), self.fn.call_statement(reraise_unless_building, RUNTIME))
         out += [py.try_(statements, handler)] if can_fail else statements
         if step.stops:
             out.append(_STOP)
@@ -128,7 +128,7 @@ class StepCompiler(ExpressionCompiler):
     def _effect(self, step: tree.Effect, out: Statements) -> None:
         """Compile a call of the step's function in `EFFECTS`."""
         values = self._evaluate_in_order(step.values, out)
-        done = self.call(EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
+        done = self.fn.call(EFFECTS[type(step)], RUNTIME, ACTOR, step, *values)
         general = [self._keep_result(step.result, done)]
         if step.stops:
             general.append(_STOP)
@@ -140,40 +140,40 @@ class StepCompiler(ExpressionCompiler):
         """Add a fast path to a stat's change: with no hook and nobody watching, a plain value is just written."""
         stat, (thing, name, value) = step.stat, values
         if stat and isinstance(step, Assign) and stat.type.name in ("flag", "thing") and not stat.bounds_others:
-            fits = self.has_class(value, bool if stat.type.name == "flag" else Thing)
+            fits = self.fn.has_class(value, bool if stat.type.name == "flag" else Thing)
             return [py.if_(py.and_(*self._can_inline(stat, thing), fits), _trailed_write(thing, name, value), general)]
         if stat is None or stat.type != NUMBER or stat.type.nullable or (stat.hooked and isinstance(step, Change)):
             return general
         if not all(bound.is_constant or is_free(bound, self.pack) for bound in (stat.low, stat.high) if bound):
             return general  # a bound that is charged for must be evaluated just as often as it is in a narrated game
-        stats, new = py.attribute(thing, "stats"), self.new_variable()
+        stats, new = py.attribute(thing, "stats"), self.fn.new_variable()
         is_plain = self._can_inline(stat, thing)
         if isinstance(step, Change):
             if not (step.values[-1].is_constant and step.values[-1].constant > 0):
                 is_plain.append(py.compare(value, ast.Gt, 0))
             value = py.binary(py.subscript(stats, name), ast.Add if step.gains else ast.Sub, value)
         low, high = self._bound(stat.low, thing, -SMALL_INT), self._bound(stat.high, thing, SMALL_INT)
-        is_plain.append(self.has_class(py.walrus(new, value), int))
+        is_plain.append(self.fn.has_class(py.walrus(new, value), int))
         is_within = [py.between(low, new, high)]
         if stat.dynamic_bounds:
             is_within.append(py.between(-SMALL_INT, new, SMALL_INT))
-        clamped = self.call(normalise, self.call(clamp, RUNTIME, thing, stat, new), step.at)
+        clamped = self.fn.call(normalise, self.fn.call(clamp, RUNTIME, thing, stat, new), step.at)
         written = [py.if_(py.not_(py.and_(*is_within)), [py.assign(new, clamped)]), *_trailed_write(thing, name, new)]
         if stat.bounds_others:
-            written.append(self.call_statement(clamp_stats, RUNTIME, thing))
+            written.append(self.fn.call_statement(clamp_stats, RUNTIME, thing))
         return [py.if_(py.and_(*is_plain), written, general)]
 
     def _can_inline(self, stat: Stat, thing: ast.expr) -> list[ast.expr]:
         """Return tests that nobody is watching, and that the thing has this very stat."""
-        is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.constant(stat.kind))
+        is_of_kind = py.compare(py.attribute(thing, "kind"), ast.Is, self.fn.constant(stat.kind))
         has_it = py.compare(stat.name, ast.In, py.attribute(thing, "stats"))
-        return [py.not_(NARRATING), *self.thing(thing)[0], is_of_kind, has_it]
+        return [py.not_(NARRATING), *self.expressions.members.thing(thing)[0], is_of_kind, has_it]
 
     def _bound(self, bound: Formula | None, thing: ast.expr, otherwise: int) -> ast.expr:
         """Compile a stat's `min` or `max`."""
         if bound is None or bound.is_constant:
-            return self.constant(bound.constant if bound else otherwise)
-        computed = self.call_compiled(bound, thing, thing)
+            return self.fn.constant(bound.constant if bound else otherwise)
+        computed = self.fn.call_compiled(bound, thing, thing)
         match bound.tree:
             case Read(name=name, parts=(Local(),), stats=(_,), fields=(), runtime_check=None):
                 if name not in self.pack.bonus_stats:
@@ -184,20 +184,20 @@ class StepCompiler(ExpressionCompiler):
         rule = step.rule
         who = self._subject(step.subject, step.at, out) if step.subject else ACTOR
         doing: Statements = []
-        values = (self.as_argument(each, self.evaluate(each, doing)) for each in step.arguments)
+        values = (self.fn.as_argument(each, self.expressions.evaluate(each, doing)) for each in step.arguments)
         arguments = [self._in_variable(value, doing) for value in values]
         if rule.takes_frame:
             given = [(each.name, value) for each, value in zip(rule.parameters, arguments, strict=True)]
-            frame = self.store(py.dict_([(RESULT, _NONE), *given]), doing) if rule.gives else py.dict_(given)
-            with_hooks = self.call_statement(do_with_hooks, RUNTIME, who, rule, frame)
-            plainly = py.statement(self.call_compiled(rule, who, frame))
+            frame = self.fn.store(py.dict_([(RESULT, _NONE), *given]), doing) if rule.gives else py.dict_(given)
+            with_hooks = self.fn.call_statement(do_with_hooks, RUNTIME, who, rule, frame)
+            plainly = py.statement(self.fn.call_compiled(rule, who, frame))
             doing.append(py.if_(self._may_be_hooked(rule, who, arguments), [with_hooks], [plainly]))
             if step.result:
-                doing.append(py.assign(self.target_for(step.result), py.subscript(frame, RESULT)))
-                self.assigned.append(step.result)
+                doing.append(py.assign(self.fn.target_for(step.result), py.subscript(frame, RESULT)))
+                self.fn.assigned.append(step.result)
         else:
-            doing.append(py.statement(self.call_compiled(rule, who, *arguments)))
-        skipped = [py.assign(self.target_for(step.result), _NONE)] if step.result else []
+            doing.append(py.statement(self.fn.call_compiled(rule, who, *arguments)))
+        skipped = [py.assign(self.fn.target_for(step.result), _NONE)] if step.result else []
         out += [py.if_(py.not_(self._is_out(who)), doing, skipped)] if step.subject else doing
         out += self._stop_if_out()
 
@@ -208,26 +208,28 @@ class StepCompiler(ExpressionCompiler):
             return py.compare(rule.name, ast.In, py.attribute(thing, "entry", "hooks"))
 
         holder = py.attribute(who, "holder")
-        held = py.and_(py.attribute(who, "contents"), py.compare(rule.name, ast.In, self.groups_of(who)))
-        given = [py.and_(self.call(isinstance, each, Thing), hooks_it(each)) for each in arguments]
+        held = py.and_(
+            py.attribute(who, "contents"), py.compare(rule.name, ast.In, self.expressions.members.groups_of(who))
+        )
+        given = [py.and_(self.fn.call(isinstance, each, Thing), hooks_it(each)) for each in arguments]
         return py.or_(held, py.and_(holder, hooks_it(holder)), hooks_it(who), *given)
 
     def _repeat(self, count: Expression, body: Statements, at: Position) -> Statements:
         out: Statements = []
-        times = self.call(range, self.call(require_integer, self.evaluate(count, out), at))
-        return [*out, py.for_(self.new_variable(), times, body)]
+        times = self.fn.call(range, self.fn.call(require_integer, self.expressions.evaluate(count, out), at))
+        return [*out, py.for_(self.fn.new_variable(), times, body)]
 
     def _loop(self, loop: tree.Loop) -> Statements:
         if isinstance(loop, tree.For):
             out: Statements = []
-            items = self.evaluate(loop.head, out)
-            self.assigned.append(loop.variable)
-            body = [*self.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
-            self.assigned.pop()
-            return [*out, py.for_(self.target_for(loop.variable), items, body)]
-        body = [*self.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
+            items = self.expressions.evaluate(loop.head, out)
+            self.fn.assigned.append(loop.variable)
+            body = [*self.fn.charge(loop.body.size() + 1, loop.at), *self.block(loop.body)]
+            self.fn.assigned.pop()
+            return [*out, py.for_(self.fn.target_for(loop.variable), items, body)]
+        body = [*self.fn.charge(loop.size(), loop.at, LOOP_RESERVE), *self.block(loop.body)]
         if isinstance(loop, tree.While):
-            return [py.while_(self.test(loop.head), body)]
+            return [py.while_(self.expressions.test(loop.head), body)]
         return self._repeat(loop.head, body, loop.at)
 
     def _secretly(self, step: tree.Secretly) -> Statements:
@@ -242,34 +244,38 @@ class StepCompiler(ExpressionCompiler):
         self._nested = outer
         if not wrapped:
             return inner
-        name = self.new_variable()
-        self.checks_unset = True  # `nonlocal` needs each name to be bound outside
-        function = py.function_def(name.id, [], [py.nonlocal_(self.parameters + self.locals), *inner])
+        name = self.fn.new_variable()
+        self.fn.checks_unset = True  # `nonlocal` needs each name to be bound outside
+        function = py.function_def(name.id, [], [py.nonlocal_(self.fn.parameters + self.fn.locals), *inner])
         return [function, py.if_(py.call(name), [_STOP])]
 
     def _transfer(self, step: tree.Transfer, out: Statements) -> None:
         holder = self._subject(step.subject, step.at, out)
         once: Statements = []
-        what = self.evaluate(step.what, once)
+        what = self.expressions.evaluate(step.what, once)
         transfer = things.gain_thing if step.gains else things.lose_thing
-        once += [self.call_statement(transfer, RUNTIME, ACTOR, holder, what, step.at), *self._stop_if_out()]
+        once += [self.fn.call_statement(transfer, RUNTIME, ACTOR, holder, what, step.at), *self._stop_if_out()]
         if step.count.constant == 1:
             out += once
         else:
-            out += self._repeat(step.count, self.charge(step.what.size(), step.at, LOOP_RESERVE) + once, step.at)
+            out += self._repeat(step.count, self.fn.charge(step.what.size(), step.at, LOOP_RESERVE) + once, step.at)
 
     def _spawn(self, step: tree.Spawn, out: Statements) -> None:
-        first, what = self.reuse(self.evaluate(step.what, out))
-        holder = self.call(require_thing, self.value(step.where) if step.where else self.here(), step.at)
-        given = py.dict_([(name, self.as_stored(start, self.value(start))) for name, start in step.starts.items()])
+        first, what = self.fn.reuse(self.expressions.evaluate(step.what, out))
+        holder = self.fn.call(
+            require_thing, self.expressions.value(step.where) if step.where else self.expressions.here(), step.at
+        )
+        given = py.dict_(
+            [(name, self.fn.as_stored(start, self.expressions.value(start))) for name, start in step.starts.items()]
+        )
         entry, is_named = py.attribute(what, "entry"), step.result is not None
-        made = py.and_(first, self.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
+        made = py.and_(first, self.fn.call(things.spawn, RUNTIME, ACTOR, entry, holder, given, step.at, is_named))
         out.append(self._keep_result(step.result, made))
         out += self._stop_if_out()
 
     def _deferred(self, text: Expression) -> ast.expr:
         """Compile a text to a function of a runtime, to be called only if someone is shown the text."""
-        return py.lambda_(RUNTIME.id, self.value(text))
+        return py.lambda_(RUNTIME.id, self.expressions.value(text))
 
     def _reason(self, branch: tree.Branch) -> ast.expr:
         """Compile the label and `why_not` of a branch, for when it is disabled."""
@@ -279,9 +285,9 @@ class StepCompiler(ExpressionCompiler):
         labels = []
         for branch in step.branches:
             label = self._deferred(branch.label)
-            labels.append(py.if_else(self.test(branch.when), label, None) if branch.when else label)
+            labels.append(py.if_else(self.expressions.test(branch.when), label, None) if branch.when else label)
         reasons = py.tuple_(*map(self._reason, step.branches))
-        chosen = self.store(self.call(choose_branch, RUNTIME, ACTOR, step, reasons, *labels), out)
+        chosen = self.fn.store(self.fn.call(choose_branch, RUNTIME, ACTOR, step, reasons, *labels), out)
         for index, branch in enumerate(step.branches):
             out.append(py.if_(py.compare(chosen, ast.Eq, index), self.block(branch.body)))
 
