@@ -87,7 +87,7 @@ def check_front_end_options(plain: bool, as_json: bool, stakes: bool) -> None:
 
 
 def run_front_end(session: Session, events: Sequence[Event], plain: bool, as_json: bool, stakes: bool) -> None:
-    """Play on. `events` are those that JSON's first line reports."""
+    """Play in the terminal or as JSON. Only JSON uses `stakes`, and `events`, which go in its first line."""
     if as_json:
         _play_json(session, events, stakes)
     else:

@@ -15,9 +15,7 @@ from rich.progress import (
 )
 
 from dungeonrules.console.lines import terminal
-from dungeonrules.console.reports.charts import (
-    warning,
-)
+from dungeonrules.console.reports.charts import warning
 from dungeonrules.text import format_percent
 from dungeonrules.tools.playtest.simulation.estimates import Stage
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig

@@ -6,16 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from dungeonrules.console.lines import Lines, terminal
-from dungeonrules.console.reports.charts import (
-    bars,
-    bold,
-    columns,
-    dim,
-    headings,
-    plain,
-    print_sections,
-    warning,
-)
+from dungeonrules.console.reports.charts import bars, bold, columns, dim, headings, plain, print_sections, warning
 from dungeonrules.console.reports.simulate import (
     WORKER_KILLED,
     PackArguments,

@@ -81,11 +81,11 @@ class Dice:
 
     def times(self, count: int, at: Position) -> "Dice":
         """Return `count` of these dice, for `(count)d6`."""
-        _check_count(count, at)
+        _check_dice_limit(count, at)
         return replace(self, count=max(count, 0), text=f"{max(count, 0)}{self.text}")
 
 
-def _check_count(count: int, at: Position) -> None:
+def _check_dice_limit(count: int, at: Position) -> None:
     if count > limits.DICE:
         message = f"That is {count:,} dice; the limit is {limits.DICE:,} in one roll."
         raise pack_error(at, Code.LIMIT, message, "Roll fewer.")
@@ -101,7 +101,7 @@ def parse_dice(text: str, at: Position) -> Dice:
     sides = 6 if digits > 1 else {"%": 100, "00": 100, "f": 3}.get(size) or int(size)
     explodes = bool(bang or late_bang)
     fudge = size == "f"
-    _check_count(count, at)
+    _check_dice_limit(count, at)
     if sides > limits.SIDES:
         raise pack_error(at, Code.LIMIT, f"A die may have at most {limits.SIDES:,} sides.", "Use a smaller die.")
     if sides == 0:

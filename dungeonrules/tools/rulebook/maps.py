@@ -22,7 +22,7 @@ _RANDOM_NOTES = {
     "maze": "Place as many of each tile as its How many says, by its Layout. Single: anywhere. Entrance: outside a gap "
     "in the outer wall. Stairs: between each floor and the next. Chain: a winding line of its Length, then the tile "
     "that it Ends in. Ring: its Length in tiles, anywhere, each leading to the next. Shaft: straight down to the tile "
-    "that it Ends in. Fill: all that is left. A wall’s Share is how many of every 100 inner sides have it.",
+    "that it Ends in. Fill: all that is left. A wall’s Share is how many of every 100 inner sides have it."
 }
 _BOARD = (
     "Entering a cell costs its Cost, or 1. Roll again for terrain that would block the only way, or that would block a "

@@ -9,14 +9,7 @@ from math import floor
 from typing import Any
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import (
-    ACTOR,
-    FRAME,
-    RUNTIME,
-    UNSET,
-    FunctionBuilder,
-    is_free,
-)
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME, UNSET, FunctionBuilder, is_free
 from dungeonrules.interpreter.engine.compiler.members import FAST_PATH_ERRORS, MemberCompiler
 from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.execution import operators, rolls

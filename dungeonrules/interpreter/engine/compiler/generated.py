@@ -4,12 +4,7 @@ import ast
 
 from dungeonrules import costs, limits
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import (
-    ACTOR,
-    FRAME,
-    FUEL_LEFT,
-    RUNTIME,
-)
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, FUEL_LEFT, RUNTIME
 from dungeonrules.interpreter.engine.compiler.expressions import BodyCompiler
 from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.execution import policies

@@ -7,11 +7,7 @@ is missing; then the whole expression, which has rolled nothing, is evaluated ag
 import ast
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import (
-    ACTOR,
-    RUNTIME,
-    FunctionBuilder,
-)
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, RUNTIME, FunctionBuilder
 from dungeonrules.interpreter.engine.execution import operators
 from dungeonrules.interpreter.engine.execution.values import read_member, with_bonuses
 from dungeonrules.interpreter.model import expressions as tree

@@ -4,13 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 
 from dungeonrules.interpreter.engine.compiler import python_ast as py
-from dungeonrules.interpreter.engine.compiler.builder import (
-    ACTOR,
-    FRAME,
-    RUNTIME,
-    is_free,
-    may_grow,
-)
+from dungeonrules.interpreter.engine.compiler.builder import ACTOR, FRAME, RUNTIME, is_free, may_grow
 from dungeonrules.interpreter.engine.compiler.expressions import NARRATING, WORLD, BodyCompiler
 from dungeonrules.interpreter.engine.compiler.python_ast import Statements
 from dungeonrules.interpreter.engine.execution import things

@@ -6,6 +6,8 @@ To add one:
    short example. The docstring is the verb's help.
 3. Write what the effect does in play, in `engine/execution/effects.py`.
 4. Run `python docs/scripts/generate.py`, to update the reference and the editors' schema.
+
+A verb that changes a stat should return `Assign` or `Change` steps instead, since the checks and lint look for those.
 """
 
 from dungeonrules.interpreter.language.verbs import flow, piles, questions, stats, story, things
