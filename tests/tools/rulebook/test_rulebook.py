@@ -13,7 +13,7 @@ from dungeonrules.interpreter.language.functions import FUNCTIONS
 from dungeonrules.interpreter.language.verbs import VERBS
 from dungeonrules.interpreter.language.verbs.questions import Choose
 from dungeonrules.interpreter.language.verbs.story import STROKES
-from dungeonrules.interpreter.model.expressions import Comprehension, Operator
+from dungeonrules.interpreter.model.expressions import Comprehension, Operator, TableUse
 from dungeonrules.interpreter.model.steps import Effect, Loop, Narration
 from dungeonrules.interpreter.model.tree import Expression, Invalid, Step
 from dungeonrules.tools.rulebook import expressions, steps
@@ -312,7 +312,14 @@ def test_every_verb_function_operator_and_node_has_words():
         assert function.wording[-1].count("{") >= len(function.takes)
     worded = {each.__name__ for each in (*expressions.phrase.registry, *steps.step_lines.registry)}
     worded |= {name for name, effect in subclasses(Effect).items() if effect.wording}
-    unworded = Invalid, Comprehension, Loop, Choose, Narration  # a mistake, and four that only have subclasses
+    unworded = (
+        Invalid,
+        Comprehension,
+        Loop,
+        Choose,
+        Narration,
+        TableUse,
+    )  # a mistake, and five that only have subclasses
     assert set(subclasses(Expression) | subclasses(Step)) - worded == {each.__name__ for each in unworded}
 
 
