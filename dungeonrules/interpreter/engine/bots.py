@@ -89,12 +89,14 @@ class _Search:
             world.redo(changes)
             spent += fuel.refill() + len(self.names)
             state, mark, menu = self.state(me), len(trail), menu_for(runtime, me)
+            map_before = world.map
             if menu is None:
                 continue
             actor = turns.actor_for(runtime, me, menu)
             for name, number, offer in self._moves(runtime, actor, menu):
                 turns.try_action(runtime, actor, menu, offer, then_ends=True)
-                spent += max(fuel.map_overrun, 0)
+                if world.map is not map_before:  # only a move that builds a map can overrun
+                    spent += max(fuel.map_overrun, 0)
                 spent += fuel.refill() + costs.TRY_ACTION + len(trail) - start
                 if ending := world.ending:
                     if ending.outcome is Outcome.WIN and ending.player is me:

@@ -104,8 +104,8 @@ def move(runtime: Runtime, thing: Thing, holder: Thing | None, at: Position) -> 
         runtime.fuel.left -= len(held) >> 2
     trail.append((thing, "holder", source))
     thing.holder = holder
-    may_explore = thing.seat or (runtime.pack.member_kinds and is_party_member(runtime.pack, thing, source))
-    if may_explore and runtime.records_visits and isinstance(holder, Place):
+    may_explore = runtime.records_visits and (thing.seat or runtime.pack.member_kinds)
+    if may_explore and isinstance(holder, Place) and (thing.seat or is_party_member(runtime.pack, thing, source)):
         seat = thing.seat or runtime.world.player.seat
         record_visit(runtime, Visit(seat, source if isinstance(source, Place) else None), holder)
     if runtime.narrator.narrating or thing.entry.gives or (thing.kind.dynamically_bounded and runtime.pack.bonus_stats):
