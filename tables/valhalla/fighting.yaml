@@ -19,6 +19,8 @@ formulas:
   stowed: me.weapons where it != weapon
   odds(head_start): round(100 * chance(head_start + 1d6 > 1d6))
   getting_away(die): round(100 * chance(1d6 <= die.value + escape))
+  # Flee stays on the menu when you have no die to spare. This is then 0, and its hint leaves the chance out.
+  best_getaway: getting_away(first(spare(agility_die))) if can_spare(agility_die) else 0
 
 actions:
   fight:
@@ -40,7 +42,7 @@ actions:
       key: f
       when: foe.range > 0 and not foe.boss and can_spare(agility_die)
       why_not: $("nowhere to go" if foe.boss else "too close" if foe.range = 0 else "no die to spare")
-      about: $("$(getting_away(first(spare(agility_die))))% at best; " if can_spare(agility_die))$[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
+      about: $[$best_getaway% at best; ]$[$flight_time Time, ]$("up to $(foe.threat - 1) Health" if foe.shoots else "no wound")
       do:
         - ask: Flee with which die? You must roll it$[ + $escape] or less.$[ An Agility die saves the $flight_time Time.]
         - choose: flight_die from spare(agility_die)
