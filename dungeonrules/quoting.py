@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 
 
 def for_shell(*words: str) -> str:
@@ -16,3 +17,13 @@ def _for_windows(word: str) -> str:
     # Backslashes are doubled only before a quotation mark, the closing one included.
     escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '\\"')
     return f'"{escaped}"'
+
+
+def pack_arguments(pack: str, variants: Sequence[str], settings: Sequence[str]) -> list[str]:
+    """Return the words of a command line that load this version of a pack."""
+    words = [pack]
+    for variant in variants:
+        words += ["--variant", variant]
+    for setting in settings:
+        words += ["--set", setting]
+    return words

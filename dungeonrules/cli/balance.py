@@ -1,10 +1,11 @@
 import click
 
 from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import pack_arguments, run_options
+from dungeonrules.cli.simulate import run_options
 from dungeonrules.console.reports.balance import print_balance
 from dungeonrules.console.reports.progress import share_bar, with_practice
 from dungeonrules.console.reports.simulate import WORKER_KILLED
+from dungeonrules.quoting import pack_arguments
 from dungeonrules.tools.playtest.balance import MAX_SEEDS, balance
 from dungeonrules.tools.playtest.balance.summary import balance_json
 from dungeonrules.tools.playtest.simulation.games import AUTO, SimulationConfig

@@ -1,6 +1,6 @@
 import re
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 import click
@@ -22,6 +22,7 @@ from dungeonrules.interpreter import packs
 from dungeonrules.interpreter.loading.settings import SettingTarget, find_setting
 from dungeonrules.interpreter.model.pack import Origin, Pack
 from dungeonrules.problems import Position
+from dungeonrules.quoting import pack_arguments
 from dungeonrules.tools.playtest.simulation import Simulation, simulate
 from dungeonrules.tools.playtest.simulation.games import SimulationConfig
 from dungeonrules.tools.playtest.simulation.tally import Json, comparison_json, tally_json
@@ -167,12 +168,6 @@ def command(
         print_simulation(simulation, arguments, rows, sweep.table(simulation, swept, against) if sweep else [])
     if simulation.stopped == "killed":
         raise click.ClickException(WORKER_KILLED)
-
-
-def pack_arguments(pack: str, variants: tuple[str, ...], settings: tuple[str, ...]) -> list[str]:
-    """Return the words that name this version of a pack on the command line."""
-    options = [("--variant", variant) for variant in variants] + [("--set", setting) for setting in settings]
-    return [pack, *chain(*options)]
 
 
 def _as_json(simulation: Simulation, against: bool, sweep: list[str]) -> Json:

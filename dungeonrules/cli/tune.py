@@ -5,12 +5,13 @@ from functools import partial
 import click
 
 from dungeonrules.cli.options import json_option, load_with_warnings, pack_options, practice_option, print_json
-from dungeonrules.cli.simulate import GAMES_TYPE, pack_arguments, run_options
+from dungeonrules.cli.simulate import GAMES_TYPE, run_options
 from dungeonrules.console.diagnostics import print_problems
 from dungeonrules.console.reports.progress import games_bar, with_practice
 from dungeonrules.console.reports.tune import explain_failure, print_outcome, print_tuning, tuning_caveats
 from dungeonrules.interpreter.loading.settings import find_setting
 from dungeonrules.problems import Code, Position, pack_error
+from dungeonrules.quoting import pack_arguments
 from dungeonrules.tools.playtest.simulation.games import AUTO, SimulationConfig
 from dungeonrules.tools.playtest.tuning import Goal, tune, tuning_json, with_value, write_back
 from dungeonrules.tools.playtest.tuning.ranges import Range, has_decimals

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.interpreter.loading.loader import PackSummary
-from dungeonrules.interpreter.model.pack import GameSection, Pack
+from dungeonrules.interpreter.model.pack import GameSection
 from dungeonrules.session.menu import DIAGONALS, Menu
 from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.screens import HelpScreen, TextScreen
@@ -98,13 +98,3 @@ def help_with_words(session: Session, view: View) -> TextScreen:
 
         lines += ["map: your page of the notebook.", HELP]
     return TextScreen("", [*lines, "If an option has the same name as one of these, put / before it."])
-
-
-def pack_arguments(pack: Pack) -> list[str]:
-    """Return the words of a command line that load the same rules."""
-    words = [pack.origin.pack]
-    for variant in pack.origin.variants:
-        words += ["--variant", variant]
-    for setting in pack.origin.settings:
-        words += ["--set", setting]
-    return words

@@ -11,8 +11,7 @@ from dungeonrules.interpreter.model.expressions import Call, Conditional, Formul
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.problems import PackError
-from dungeonrules.quoting import for_shell
-from dungeonrules.session.commands import pack_arguments
+from dungeonrules.quoting import for_shell, pack_arguments
 from dungeonrules.session.map_cursor import for_display
 from dungeonrules.session.saving import scores
 from dungeonrules.session.saving.playthrough import Playthrough
@@ -73,7 +72,7 @@ def farewell(session: Session) -> str:
         return f"The last answers could not be saved: {session.save_failure}. {slot.name} is as it was."
     if game.result:
         players = ["--players", str(game.players)] if game.players > 1 else []
-        arguments = for_shell(*pack_arguments(game.pack), *players)
+        arguments = for_shell(*pack_arguments(*game.pack.origin), *players)
         return f"The same game again: dungeonrules play {arguments} --seed {game.seed}"
     if slot is None:
         return "This game was not saved."

@@ -9,7 +9,7 @@ from dungeonrules.interpreter.engine.narration.events import Option, Question
 from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.interpreter.engine.view import View
 from dungeonrules.problems import PackError, Problem
-from dungeonrules.quoting import for_shell
+from dungeonrules.quoting import for_shell, pack_arguments
 from dungeonrules.session import commands, content, map_cursor, story
 from dungeonrules.session.menu import TYPED_KEYS, Hotkeys, Menu, MenuView, Row
 from dungeonrules.session.modes import QUIT_WORDS, ConfirmMode, Mode, NoteMode
@@ -385,7 +385,7 @@ class PlayMode(Mode):
 
         adviser = hints.model_for_hints(game.pack)
         if adviser is None:
-            command = for_shell("dungeonrules", "simulate", *commands.pack_arguments(game.pack), "--bot", "auto")
+            command = for_shell("dungeonrules", "simulate", *pack_arguments(*game.pack.origin), "--bot", "auto")
             text = f"auto has not practised these rules. To get hints, run: {command}"
             if self._is_typed:
                 self._say(text)
