@@ -56,7 +56,7 @@ class PlainMode:
         say(*screen.story.notices)
         if screen.menu and (is_new_game or screen.serial != self._serial):
             self._print_situation(screen)
-            _print_menu(screen.menu, briefly=screen.menu.rows == self._last_rows)
+            _print_menu(screen.menu, short=screen.menu.rows == self._last_rows)
             self._last_rows = screen.menu.rows
         self._game_id, self._serial = screen.game_id, screen.serial
 
@@ -121,10 +121,10 @@ def _print_question(screen: screens.ChoiceScreen | screens.ConfirmScreen) -> Non
     _print_menu(screen.menu)
 
 
-def _print_menu(menu: MenuView, briefly: bool = False) -> None:
+def _print_menu(menu: MenuView, short: bool = False) -> None:
     if not menu.rows:
         say(f"{menu.prompt} ({menu.number_hint})")
-    elif briefly:
+    elif short:
         say(f"{menu.prompt} ({', '.join(row.key or row.option.id for row in menu.rows if row.why_not is None)})")
     else:
         say(menu.prompt)

@@ -238,7 +238,7 @@ class OverviewMode(Mode):
         if labels := [label for label in dict.fromkeys(exits) if label and label != view.label(sheet)]:
             remarks.append(Line(f"It has led to page {', '.join(labels)}."))
         if match := self._match:
-            remarks.append(Line(f"{describe_match(view, match, briefly=True)}: {match.describe()}.", "agree"))
+            remarks.append(Line(f"{describe_match(view, match, short=True)}: {match.describe()}.", "agree"))
         return remarks
 
 

@@ -139,7 +139,7 @@ def advise(view: NotebookView, typed: bool) -> Advice:
     if match and match.evidence >= LIKELY:
         return Advice(f"{describe_match(view, match)}: {join}", "bright_green")
     if match:
-        return Advice(f"{describe_match(view, match, briefly=True)}: {join}{gap}{_describe_goal(view, typed)}", "green")
+        return Advice(f"{describe_match(view, match, short=True)}: {join}{gap}{_describe_goal(view, typed)}", "green")
     return Advice(_describe_goal(view, typed), "yellow")
 
 
@@ -181,9 +181,9 @@ def _describe_goal(view: NotebookView, spoken: bool = False) -> str:
     return f"{found.name}{where}: {format_route(found.route, spoken)}"
 
 
-def describe_match(view: NotebookView, match: Match, briefly: bool = False) -> str:
+def describe_match(view: NotebookView, match: Match, short: bool = False) -> str:
     name = f"page {label}" if (label := view.label(match.onto)) else "an earlier sketch"
-    if match.same_move == STAYED and not briefly:
+    if match.same_move == STAYED and not short:
         return "Probably the tile that you just left"
-    landmark = f" ({match.landmarks[0]})" if match.landmarks and not briefly else ""
+    landmark = f" ({match.landmarks[0]})" if match.landmarks and not short else ""
     return f"{'Looks like' if match.evidence >= LIKELY else 'May be'} {name}{landmark}"
