@@ -14,13 +14,14 @@ import pytest
 from support.secret_packs import OFF_SCREEN, random_secret_pack
 from support.sessions import any_answer
 
-from dungeonrules import Game, PackError, limits
+from dungeonrules import PackError, limits
 from dungeonrules.interpreter.engine.execution import things
 from dungeonrules.interpreter.engine.execution.things import create, spawn
 from dungeonrules.interpreter.engine.narration.events import Event, StatChange, StatSet
 from dungeonrules.interpreter.model.things import Entry, Place, Thing, place_of
 from dungeonrules.interpreter.packs import has_errors, load_and_check
 from dungeonrules.interpreter.state import chance as chance_module
+from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.stakes_text import in_full, menu_phrases
 from dungeonrules.tools.odds.stakes import Lookahead
 
@@ -39,10 +40,11 @@ class SteadyDice(Random):
 
     def random(self):
         frame, runtime, is_unseen, nth = sys._getframe(1), None, False, 0
+        drawn = super().random()  # so that the generator's state moves on, as it does in play
         while frame:
             name, local = frame.f_code.co_name, frame.f_locals
             if name == "build_map":
-                return super().random()
+                return drawn
             if not runtime:
                 is_unseen |= name in UNSEEN_DRAWS
                 nth = local.get("_", nth) if name == "<lambda>" else nth  # the item that a shuffle is placing
@@ -51,6 +53,25 @@ class SteadyDice(Random):
             frame = frame.f_back
         is_unseen = runtime.world.turns and (is_unseen or runtime.narrator.secret_depth)
         return Random(f"{self.game_seed} {runtime.world.turns} {nth} {self.salt if is_unseen else ''}").random()
+
+
+class DiceGame(Playthrough):
+    """Lets the computer roll each die that the player is asked for, and keeps those questions."""
+
+    def __init__(self, *settings):
+        super().__init__(*settings)
+        self._pass_dice()
+
+    def answer(self, answer):
+        super().answer(answer)
+        self._pass_dice()
+
+    def _pass_dice(self):
+        self.dice_asked, events = [], self.events
+        while self.question and self.question.kind == "die":
+            self.dice_asked.append(self.question)
+            events = events + super().answer("")
+        self.events = events
 
 
 def scramble(game, chance):
@@ -135,6 +156,8 @@ def shown(game):
     return {
         "events": game.events,
         "question": game.question,
+        "own dice": game.dice_asked,
+        "going back": (game.can_back_out, game.can_back_out and game.backing_out_is_undo, game.can_undo),
         "view": (view.stats, view.panels, view.party),
         "stakes": (menu_phrases(game.pack, stakes), {id: (in_full(it), it.as_json()) for id, it in stakes.items()}),
     }
@@ -143,6 +166,7 @@ def shown(game):
 def compare(pack, seed, counts):
     """Play a pair of games with the same answers, for as long as the pack tells them the same."""
     chance, salts = Random(seed), (0, seed % 2)
+    has_own_dice = seed // 2 % 4 == 0
     SteadyDice.game_seed = seed
 
     def both(step):
@@ -162,7 +186,7 @@ def compare(pack, seed, counts):
             assert one[part] == other[part], f"Seed {seed}, turn {games[0].runtime.world.turns}: {part}"
         return True
 
-    games = both(lambda index: Game(pack, seed, pack.game.players[-1]))
+    games = both(lambda index: DiceGame(pack, seed, pack.game.players[-1], has_own_dice))
     for _ in range(ANSWERS):
         if not (question := games[0].question):
             return

@@ -10,6 +10,7 @@ import replays
 from replays import RELEASES, figures, frozen, json_positions, position, resumption, simulation, start
 from support.sessions import steps, typed
 
+from dungeonrules.interpreter.engine.narration.narrator import Narrator
 from dungeonrules.tools.odds.stakes import Lookahead
 
 
@@ -39,7 +40,10 @@ def look_ahead(game, step):
 
 
 @pytest.mark.parametrize(("release", "replay"), recorded("replays.jsonl"))
-def test_the_same_seed_and_answers_give_the_released_game(release, replay):
+def test_the_same_seed_and_answers_give_the_released_game(release, replay, monkeypatch):
+    if (release, replay["pack"]) == ("0.1.0", "valhalla"):
+        # Its answers include dice that its hidden stats make secret. See "Upgrading" in the changelog.
+        monkeypatch.setattr(Narrator, "shows_throw", True)
     game, stats = start(release, replay), {}
     assert position(game, stats) == replay["positions"][0]
     for step, (answer, expected) in enumerate(zip(replay["answers"], replay["positions"][1:], strict=True)):

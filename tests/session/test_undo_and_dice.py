@@ -1,8 +1,9 @@
 """Undo, rolling your own dice, and `why`."""
 
 import pytest
-from support.sessions import VAULT, rules_of, start, story, typed
+from support.sessions import VAULT, resume, rules_of, start, story, typed
 
+from dungeonrules.interpreter.engine.narration.narrator import Narrator
 from dungeonrules.interpreter.engine.tape import WrongAnswer
 from dungeonrules.session.story import why
 
@@ -60,6 +61,29 @@ def test_secret_rolls_and_map_making_never_ask_for_dice(load):
     assert start(load(SECRET), own_dice=True).answer("dig")[-1].kind == "say"
     assert start(rules_of("cave"), own_dice=True).game.question.kind == "menu"
     assert start(rules_of("labyrinth"), own_dice=True).game.question.kind == "menu"
+
+
+@pytest.mark.parametrize(("typed_before", "gold"), [([], None), ([5], 5), ([5, 2], 5)])
+def test_a_save_keeps_a_face_that_was_typed_for_a_secret_die(load, tmp_path, monkeypatch, typed_before, gold):
+    pack = load("""
+        game: {player: hero}
+        kinds: {heroes: {stats: {gold: 0, doom: {start: 0, hidden: true}}}}
+        heroes: [hero]
+        actions:
+          main:
+            dig: {do: [set: doom = 1d6, let: bonus = 1d4, choose: x from 1 to 9, gain: doom + bonus gold]}
+    """)
+    usual = start(pack)
+    usual.answer("dig")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Narrator, "shows_throw", True)  # as in 0.2.0
+        session = start(pack, tmp_path / "save.json", own_dice=True)
+        for answer in ("dig", *typed_before):
+            session.answer(answer)
+    for answer in [*[2] * (len(typed_before) < 2), 9]:
+        session = resume(tmp_path / "save.json")
+        session.answer(answer)
+    assert session.game.view().stats["gold"] == (gold or usual.game.viewer.stats["doom"]) + 2
 
 
 def test_why_gives_faces_modifiers_their_givers_the_row_and_the_line(run, write):

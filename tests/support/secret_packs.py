@@ -79,7 +79,21 @@ class SecretAuthor(Author):
             return [self.line(self.pick(SECRET_STEPS))]
         if self.sometimes(self.density):
             return self.wager(depth)
+        if self.sometimes(self.density):
+            return self.between_questions()
         return super().step(depth)
+
+    def between_questions(self):
+        """Two questions, and between them dice that only a secret may call for."""
+        flag, number = (self.pick(SECRET_VALUES[sort]) for sort in ("flag", "number"))
+        rolls = [
+            {f"if {flag}": {"gain": "1d2 me.curse"}},
+            {f"if {flag}": {"let": "whim = any(1, 2)"}},
+            {"let": f"whim = 1d4 if {flag} else 1"},
+            {"let": f"whim = ({flag}) and 1d4 > 2"},
+            {"let": f"whim = (max(0, min(2, floor({number}))))d4"},
+        ]
+        return [{"choose": "first_guess from [1, 2]"}, self.pick(rolls), {"choose": "next_guess from [1, 2]"}]
 
     def wager(self, depth):
         """A value, then any steps, and then a question or a roll that hangs on it."""

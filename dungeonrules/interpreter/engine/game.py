@@ -163,10 +163,12 @@ class Game:
         return self.events
 
     @contextmanager
-    def rollout(self, answer: str | int, fuel: Fuel, on_answer: Callable[[Runtime], None]) -> Iterator[Rollout]:
-        """Fork the game to try what an answer would bring about, up to the next question."""
+    def rollout(self, answer: str | int | None, fuel: Fuel, on_answer: Callable[[Runtime], None]) -> Iterator[Rollout]:
+        """Fork the game to try what an answer would bring about, up to the next question. None is the last answer."""
         assert self.question
-        tape = Tape([*self._tape.answers, parse_answer(self.question, answer)], self._tape.own_dice)
+        tape = Tape(self._tape.answers, self._tape.own_dice)
+        if answer is not None:
+            tape.answers.append(parse_answer(self.question, answer))
         with fork(self.runtime, self._dice_at_start(), tape, back_to=0) as trial:
             trial.fuel = fuel
             yield Rollout(trial, tape, self.players, on_answer)

@@ -146,6 +146,8 @@ class Tape:
         """Ask for the face of a real die, if the player rolls their own."""
         if not self.own_dice or dice.sides == 1:
             return drawn
+        if not runtime.narrator.shows_throw:
+            return self._unseen_face(dice, drawn)
         total = dice.count * dice.digits
         may_be_more = dice.explodes or dice.reroll
         prompt = dice_prompt(runtime.pack, runtime.narrator.trace, dice)
@@ -154,4 +156,17 @@ class Tape:
         seat = answering_player(runtime, runtime.world.player).seat
         question = Question("die", prompt, min=dice.faces[0], max=dice.faces[-1], more=max(total - nth, 0), seat=seat)
         answer = parse_answer(question, self._next(lambda: question))
+        return drawn if answer == "" else int(answer)
+
+    def _unseen_face(self, dice: Dice, drawn: int) -> int:
+        """Let the computer roll a die, since even asking for it would tell a secret.
+
+        The die has its place on the tape all the same, because a save may hold a face that the player typed for it.
+        """
+        if self.position == len(self.answers):
+            self.answers.append("")
+        self.position += 1
+        answer = parse_answer(
+            Question("die", "", min=dice.faces[0], max=dice.faces[-1]), self.answers[self.position - 1]
+        )
         return drawn if answer == "" else int(answer)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
 from dungeonrules.interpreter.engine import examine
 from dungeonrules.interpreter.engine.compiler import compile_body
 from dungeonrules.interpreter.engine.examine import Description
-from dungeonrules.interpreter.engine.execution.forks import fork
+from dungeonrules.interpreter.engine.execution.forks import SecretRead, fork, holds_mask_openly, mask_secrets
 from dungeonrules.interpreter.engine.execution.menus import render_formula
 from dungeonrules.interpreter.engine.execution.values import clamp, display_name
 from dungeonrules.interpreter.engine.game import Checkpoint, Game
 from dungeonrules.interpreter.engine.narration.events import Event
-from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
 from dungeonrules.interpreter.engine.tape import Tape, WrongAnswer
 from dungeonrules.interpreter.engine.view import View, view
 from dungeonrules.interpreter.maps.picture import Pin
@@ -22,6 +23,7 @@ from dungeonrules.interpreter.model.things import Place, Stat, Thing
 from dungeonrules.interpreter.model.tree import Expression
 from dungeonrules.interpreter.model.types import has_type
 from dungeonrules.interpreter.state.chance import Chance
+from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import NOWHERE, Code, PackError, Position, pack_error, quoted
 from dungeonrules.session.saving import snapshot
 from dungeonrules.session.saving.snapshot import GONE
@@ -36,6 +38,7 @@ class Playthrough(Game):
     """A `Game` with the further members that a session needs. It is not part of the public interface."""
 
     _dice_at_last_answer: Any = None
+    _has_read_secret: bool | None = None  # since the last answer; None until it is needed
 
     @property
     def turn(self) -> int:
@@ -94,7 +97,7 @@ class Playthrough(Game):
 
     def _narrate_only_news(self, reported: list[Event] | None) -> None:
         super()._narrate_only_news(reported)
-        catch_up = self._tape.on_last_answer
+        catch_up, self._has_read_secret = self._tape.on_last_answer, None
 
         def remember_dice() -> None:
             self._dice_at_last_answer = self.runtime.chance.generator.getstate()
@@ -109,11 +112,35 @@ class Playthrough(Game):
 
     @property
     def can_back_out(self) -> bool:
-        """Whether the last answer can be taken back: nothing has been rolled since, or told in a game with no undo."""
+        """Whether the last answer can be taken back.
+
+        Since then nothing may have been rolled, and no secret read; nor anything told, in a game with no undo.
+        """
         if not self._tape.answers or self.runtime.chance.generator.getstate() != self._dice_at_last_answer:
             return False
         since = self._kinds_since_last_answer()
-        return not since or (self.pack.game.undo and "roll" not in since)
+        if since and ("roll" in since or not self.pack.game.undo):
+            return False
+        if self._has_read_secret is None:
+            self._has_read_secret = self._reads_secret_after_last_answer()
+        return not self._has_read_secret
+
+    def _reads_secret_after_last_answer(self) -> bool:
+        """Play the last answer again with the secrets masked. One could have decided that no dice were rolled."""
+
+        def mask(runtime: Runtime) -> None:
+            if runtime.narrator.is_in_secret_step:
+                raise SecretRead
+            mask_secrets(runtime)
+
+        try:
+            with self.rollout(None, Fuel(), mask) as rollout:
+                with suppress(NeedsAnswer):
+                    rollout.play()
+                is_secret_action = bool(rollout.action and rollout.action.is_secret)
+                return is_secret_action or any(map(holds_mask_openly, rollout.runtime.world.seated))
+        except (SecretRead, PackError):
+            return True
 
     @property
     def backing_out_is_undo(self) -> bool:

@@ -9,6 +9,7 @@ from support.sessions import any_answer, typed
 import dungeonrules
 from dungeonrules.interpreter.engine.execution.things import create, move
 from dungeonrules.interpreter.model.things import Place
+from dungeonrules.session.saving.playthrough import Playthrough
 from dungeonrules.session.stakes_text import in_full, menu_phrases
 from dungeonrules.tools.lint import lint
 from dungeonrules.tools.odds.stakes import Lookahead
@@ -101,6 +102,11 @@ QUESTIONS = [
 ]
 
 
+def pair_of(load, steps, own_dice=False):
+    packs = (load(CURSED.replace("STEPS", steps), settings=[f"secret={n}"]) for n in (1, 8))
+    return [Playthrough(pack, 1, own_dice=own_dice) for pack in packs]
+
+
 def seen(game):
     stakes = Lookahead(game).finish()
     told = [(event.kind, event.text, event.detail, event.data) for event in game.events]
@@ -110,11 +116,49 @@ def seen(game):
 
 @pytest.mark.parametrize("steps", ROLLS + QUESTIONS)
 def test_hidden_stats_and_face_down_lists_do_not_leak(load, steps):
-    pair = [dungeonrules.Game(load(CURSED.replace("STEPS", steps), settings=[f"secret={n}"]), 1) for n in (1, 8)]
+    pair = pair_of(load, steps)
     assert seen(pair[0]) == seen(pair[1])
     for game in pair:
         game.answer("try")
     assert seen(pair[0]) == seen(pair[1])
+
+
+@pytest.mark.parametrize("steps", ROLLS)
+def test_a_player_with_their_own_dice_rolls_only_what_the_story_shows(load, steps):
+    asked = []
+    for game in pair_of(load, steps, own_dice=True):
+        assert game.question.kind == "menu"
+        events, questions = game.answer("try"), []
+        while game.question.kind == "die":
+            questions.append(game.question)
+            events += game.answer(1)
+        assert len(questions) == sum(event.kind == "roll" for event in events)
+        asked.append(questions)
+    assert asked[0] == asked[1]
+
+
+@pytest.mark.parametrize(
+    ("before", "between"),
+    [
+        ("{gain: 1 gold}", "{if limit > 4: {gain: 1d6 curse}}"),
+        ("{gain: 1 gold}", "{let: x = 1d6 if first(deck) > 4 else 0}"),
+        ("{gain: 1 gold}", "{let: x = (limit - 1)d6}"),
+        ("{let: x = first(deck)}", '{if x > 4: {let: "y = any(1, 2)"}}'),
+        ("{gain: 1 gold}", "{draw: 1 from deck to hand}"),  # or a player could peek at it
+    ],
+)
+def test_there_is_no_going_back_past_a_secret_whether_or_not_it_called_for_dice(load, before, between):
+    for game in pair_of(load, f'[{before}, {{choose: "a from [1, 2]"}}, {between}, {{choose: "b from [1, 2]"}}]'):
+        game.answer("try")
+        game.answer(1)
+        assert game.in_action and not game.can_back_out
+
+
+def test_a_secret_that_is_read_later_does_not_stop_going_back(load):
+    for game in pair_of(load, '[{choose: "a from [1, 2]"}, {choose: "b from [1, 2]"}, {if limit > 4: {win: Done.}}]'):
+        game.answer("try")
+        game.answer(1)
+        assert game.can_back_out
 
 
 @pytest.mark.parametrize("steps", [ROLLS[0], ROLLS[2], QUESTIONS[0]])
@@ -332,8 +376,6 @@ def test_an_option_for_an_unexplored_cell_has_only_its_address(load):
 
 def test_a_die_that_the_player_rolls_does_not_say_what_it_must_beat(load):
     game = dungeonrules.Game(load(CURSED.replace("STEPS", "{if curse < 1d20: {say: Passed.}}")), 1, own_dice=True)
-    while game.question.kind == "die":
-        game.answer("")
     game.answer("try")
     assert game.question.prompt.endswith("(against ?)")
 

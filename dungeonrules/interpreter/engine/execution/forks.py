@@ -152,6 +152,13 @@ def mask_stats(runtime: Runtime) -> int:
     return looked_at
 
 
+def holds_mask_openly(thing: Thing) -> bool:
+    """Whether a masked value has been moved into a stat that is no secret, as when a card is drawn."""
+    stats = thing.kind.stats
+    values = (value for name, value in thing.stats.items() if not (stats[name].secret or stats[name].face_down))
+    return any(type(item) is Masked for value in values for item in (value if type(value) is tuple else (value,)))
+
+
 def mask_contents(world: World, holders: Iterable[Thing]) -> None:
     """Mask all that is in these holders, however deep, but for players."""
     found = [thing for holder in holders for thing in holder.contents if not thing.seat]

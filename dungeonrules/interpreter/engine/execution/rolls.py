@@ -26,7 +26,7 @@ def roll_faces(runtime: Runtime, dice: Dice, at: Position) -> list[int]:
     nth = count(1)
 
     def by_hand(drawn: int) -> int:
-        return runtime.chooser.face(runtime, dice, next(nth), drawn) if runtime.narrator.dice_are_open else drawn
+        return drawn if runtime.narrator.is_rolling_secretly else runtime.chooser.face(runtime, dice, next(nth), drawn)
 
     results = runtime.chance.throw(dice, at, by_hand)
     if trace := runtime.narrator.trace:

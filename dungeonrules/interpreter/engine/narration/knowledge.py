@@ -59,19 +59,30 @@ class Knowledge:
         is_whole = all(known is part for known, part in zip(parts, trace.parts, strict=True))
         if is_whole and not (expression.is_secret or expression.is_for_secret or self._reads_unseen(trace)):
             return trace
-        # Only where no secret has had a say in which dice were thrown can they be shown.
-        is_plain = trace.operator in (*ARITHMETIC, *COMPARISONS)
-        if isinstance(expression, FormulaCall) and len(parts) > len(expression.parts):
-            is_plain = not any(argument.secrecy for argument in expression.parts)
-        if is_plain and not expression.is_for_secret:
+        lacks_body = isinstance(expression, FormulaCall) and len(parts) <= len(expression.parts)
+        if _evaluates_openly(trace) and not lacks_body:
             return replace(trace, value=_UNKNOWN, parts=parts, rolled=any(part.rolled for part in parts))
         return RollTrace(make_constant(_UNKNOWN), trace.heading, value=_UNKNOWN)
+
+    def shows_throw(self, trace: RollTrace) -> bool:
+        """Whether the players may see the dice that a node of an unfinished trace is about to throw."""
+        return all(_evaluates_openly(each) or self.mask_trace(each) is each for each in trace.lineage())
 
     def _reads_unseen(self, trace: RollTrace) -> bool:
         """Whether a node of a trace read a thing that is out of sight just now."""
         owner = trace.parts[0].value if trace.parts else None
         is_read = isinstance(trace.expression, Read | Index | Contents)
         return is_read and isinstance(owner, Thing) and not self.is_in_sight(owner)
+
+
+def _evaluates_openly(trace: RollTrace) -> bool:
+    """Whether a node's parts can be shown even if its value cannot: no secret has a say in which dice they throw."""
+    expression = trace.expression
+    if expression.is_for_secret:
+        return False
+    if isinstance(expression, FormulaCall):
+        return not any(argument.secrecy for argument in expression.parts)
+    return trace.operator in (*ARITHMETIC, *COMPARISONS)
 
 
 def is_party_member(pack: Pack, thing: Thing, holder: Thing | None) -> bool:

@@ -7,7 +7,7 @@ from dungeonrules.interpreter.engine.narration.events import Event, ItemChange, 
 from dungeonrules.interpreter.engine.narration.knowledge import Knowledge
 from dungeonrules.interpreter.engine.narration.roll_trace import RollTrace, plain_name, summarise_roll
 from dungeonrules.interpreter.model.pack import Pack, Row, Table
-from dungeonrules.interpreter.model.secrecy import HIDES_ROLLS, SHOWS_ROLLS
+from dungeonrules.interpreter.model.secrecy import HIDES_ROLLS, HIDES_STAKES, SHOWS_ROLLS
 from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.model.tree import INVALID, Expression
 from dungeonrules.interpreter.state.world import World
@@ -69,9 +69,19 @@ class Narrator:
             self._emit(kind, text, at, data=data, minor=minor)
 
     @property
-    def dice_are_open(self) -> bool:
-        """Whether a player may see, and so roll, the dice just now."""
-        return not (self.secret_depth or self._is_hosted)
+    def is_rolling_secretly(self) -> bool:
+        """Whether the pack itself has said that the dice are secret just now."""
+        return bool(self.secret_depth or self._is_hosted)
+
+    @property
+    def shows_throw(self) -> bool:
+        """Whether a player may see, and so roll, the dice that are about to be thrown."""
+        return not self._hides_rolls and self.trace is not None and self.knowledge.shows_throw(self.trace)
+
+    @property
+    def is_in_secret_step(self) -> bool:
+        """Whether the rest of the action may depend on a secret that is not in the world, and so cannot be masked."""
+        return bool(self.secret_depth or self.secrecy & HIDES_STAKES)
 
     @property
     def _hides_rolls(self) -> bool:

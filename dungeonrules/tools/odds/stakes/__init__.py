@@ -18,7 +18,6 @@ from dungeonrules.interpreter.engine.game import Game, Rollout
 from dungeonrules.interpreter.engine.runtime import NeedsAnswer, Runtime
 from dungeonrules.interpreter.language.verbs.questions import Ask
 from dungeonrules.interpreter.model.pack import Pack
-from dungeonrules.interpreter.model.secrecy import HIDES_STAKES
 from dungeonrules.interpreter.model.tree import Block
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import PackError, Position
@@ -138,7 +137,7 @@ class _Forks(ExitStack):
     def _on_answer(self, runtime: Runtime) -> None:
         """Note what the player sees, mask the secrets, and hand the dice over to the sampler, with fresh fuel."""
         self.fuel_used += runtime.fuel.spent + max(runtime.fuel.map_overrun, 0)
-        if runtime.narrator.secret_depth or runtime.narrator.secrecy & HIDES_STAKES:
+        if runtime.narrator.is_in_secret_step:
             raise SecretRead
         self.tracker = ChangeTracker(runtime, runtime.world.seated[self.game.viewer.seat - 1])
         self.fuel_used += mask_secrets(runtime) + 10 * self.tracker.cost

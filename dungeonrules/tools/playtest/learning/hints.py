@@ -11,7 +11,6 @@ from dungeonrules.interpreter.engine.game import Game
 from dungeonrules.interpreter.engine.runtime import Choice, Offer, Offers, Runtime
 from dungeonrules.interpreter.engine.tape import Tape
 from dungeonrules.interpreter.model.pack import Menu, Pack
-from dungeonrules.interpreter.model.secrecy import HIDES_STAKES
 from dungeonrules.interpreter.model.things import Policy, Thing
 from dungeonrules.problems import PackError, Position
 from dungeonrules.tools.playtest.learning import cache
@@ -41,7 +40,7 @@ class _HintTape(Tape):
 
     def _ready_bot(self, runtime: Runtime, has_secret_options: bool = False) -> Bot:
         if not self._is_auto:
-            if has_secret_options or runtime.narrator.secret_depth or runtime.narrator.secrecy & HIDES_STAKES:
+            if has_secret_options or runtime.narrator.is_in_secret_step:
                 raise SecretRead
             mask_secrets(runtime)
         return self._bot
