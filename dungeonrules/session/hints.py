@@ -11,8 +11,8 @@ from dungeonrules.session.screens import PlayScreen
 from dungeonrules.session.session import HINTS, Session
 from dungeonrules.session.stakes_task import Remarks, StakesTask
 from dungeonrules.text import format_percent
-from dungeonrules.tools.playtest.learning import hints
-from dungeonrules.tools.playtest.learning.practice import Practice
+from dungeonrules.tools.playtest import hints
+from dungeonrules.tools.playtest.hints.practice import Practice
 
 
 class Hint(NamedTuple):

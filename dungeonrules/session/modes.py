@@ -13,7 +13,7 @@ from dungeonrules.session.screens import ConfirmScreen, Message, NoteScreen, Pla
 from dungeonrules.session.story import Dice
 
 if TYPE_CHECKING:
-    from dungeonrules.tools.playtest.learning.practice import Practice
+    from dungeonrules.tools.playtest.hints.practice import Practice
 
 LINE_BREAK = "line break"  # the name of an Enter that is a part of pasted text
 QUIT_WORDS = ("q", "quit")

@@ -69,12 +69,14 @@ class Chooser(Protocol):
     def face(self, runtime: Runtime, dice: Dice, nth: int, drawn: int) -> int: ...
 
 
-class Observer(Protocol):
-    """Lets a tool see what comes into a game."""
+class Observer:
+    """Lets a tool see what comes into a game. It overrides what it needs."""
 
-    def spawned(self, runtime: Runtime, entry: Entry) -> None: ...
+    def spawned(self, runtime: Runtime, entry: Entry) -> None:
+        """Note that a thing was made."""
 
-    def turned_to(self, page: Page) -> None: ...
+    def turned_to(self, page: Page) -> None:
+        """Note that a page was opened."""
 
     def built(self, overcharged: int) -> None:
         """Note that a map was built, for this much less fuel than its flat charge."""

@@ -1,1 +1,1 @@
-"""Playtesting with bots: `simulate`, `balance`, `tune` and `auto`."""
+"""Playtesting with bots: `simulate`, `balance`, `tune`, `auto` and hints."""

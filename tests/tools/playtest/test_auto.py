@@ -301,7 +301,7 @@ def test_a_hint_needs_practice_and_marks_the_score(run, simulate, write):
 
 @pytest.mark.parametrize("name", ["valhalla", "cave"])
 def test_a_hint_is_a_fair_answer_at_any_question_and_changes_nothing(name):
-    from dungeonrules.tools.playtest.learning.hints import hint
+    from dungeonrules.tools.playtest.hints import hint
 
     pack = dungeonrules.load(name)
     model = training.train(SimulationConfig.of(pack, "auto"), 6, 1)

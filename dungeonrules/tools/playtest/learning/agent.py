@@ -14,7 +14,7 @@ from dungeonrules.interpreter.state.chance import Chance
 from dungeonrules.interpreter.state.fuel import Fuel
 from dungeonrules.problems import Position
 from dungeonrules.tools.playtest.learning.map_features import MapFeatures, Move
-from dungeonrules.tools.playtest.learning.observation import Observation, add_look_ahead, comparisons
+from dungeonrules.tools.playtest.learning.observation import Observation, add_look_ahead, comparisons, is_small
 from dungeonrules.tools.playtest.learning.policy import BIAS, Fact, LinearPolicy
 
 GIVES_UP = ("option", "gives up")
@@ -70,7 +70,7 @@ class Agent(Bot):
             if action.gives_up:
                 facts.append(GIVES_UP)
         more: list[Fact] = [("offered", action.id) for action in offered]
-        if len(listed) > 1 and self._observation.is_detailed:
+        if len(listed) > 1 and is_small(runtime.pack):
             add_look_ahead(own_runtime, me, menu, list(zip(listed, (each.facts for each in options), strict=True)))
             if not menu.prompt.is_constant:
                 self._observation.add_text(more, "prompt", menu.prompt.run, me)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dungeonrules import costs
-from dungeonrules.interpreter.engine.runtime import Runtime
-from dungeonrules.interpreter.model.pack import Page
-from dungeonrules.interpreter.model.things import Entry, Thing
+from dungeonrules.interpreter.engine.runtime import Observer
+from dungeonrules.interpreter.model.things import Thing
 from dungeonrules.interpreter.state.chance import Chance, LazyChance
 from dungeonrules.problems import PackError
 from dungeonrules.tools.playtest.learning.agent import GIVES_UP, Agent, Candidate
@@ -178,16 +177,10 @@ class Batch(NamedTuple):
     gradients: SparseRows  # how the features of the chosen option differ from those that the policy expected
 
 
-class _MapRefunds:
+class _MapRefunds(Observer):
     """An observer that adds up what maps were overcharged. Their flat charge would cut the practice short."""
 
     fuel = 0
-
-    def spawned(self, runtime: Runtime, entry: Entry) -> None:
-        pass
-
-    def turned_to(self, page: Page) -> None:
-        pass
 
     def built(self, overcharged: int) -> None:
         self.fuel += overcharged

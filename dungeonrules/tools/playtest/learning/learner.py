@@ -1,6 +1,7 @@
 """Updating the policy from games of practice, by natural actor-critic (Peters and Schaal, 2008)."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -9,12 +10,15 @@ import numpy as np
 from dungeonrules.interpreter.model.pack import Pack
 from dungeonrules.tools.playtest.learning.critic import Critic
 from dungeonrules.tools.playtest.learning.episodes import TOTALS, Batch, Episode, SparseRows
+from dungeonrules.tools.playtest.learning.observation import is_small
 from dungeonrules.tools.playtest.learning.policy import HIDDEN, PRIOR_WEIGHTS, Array, Weights, fill_hidden, padded
 from dungeonrules.tools.playtest.simulation.games import can_be_won
 
 _MAX_FEATURES = 1_200  # of a state, and again of an option; later ones are ignored
 _MIXED_NUMBERS = 16  # of a state, that the hidden units read
 _UNIT_SPREAD = 1.5  # of what a hidden unit reads, and again of its offset
+_MAX_SPREADS = 3  # from its mean, that a number can count for in a product
+_PRODUCT_SCALE = 4  # so that a product gains weight more slowly than a plain feature
 _SCALE_DECAY = 0.9  # the share that is kept of what earlier updates say of a feature's size
 
 # Shaping the advantages.
@@ -26,6 +30,8 @@ _GAP_BONUS = 0.4
 _RIDGE = 8.0  # the more, the more data it takes to give a feature weight
 _GAMES_PER_FEATURE = 10  # after so many, the next is doubled: more games can bear a finer policy
 _STATE_VARIANCE = 0.18  # how far an option's worth is expected to depend on the state, times the features' cube root
+# Comparisons and look-aheads are many, and largely repeat an option's other features. At full size they add noise.
+_MINOR_FEATURE, _MINOR_SCALE = re.compile(" (equals|brings): "), 3.3
 _MAX_FIT_SIZE = 350  # decisions; the time of a fit grows with their cube
 
 # The optimiser.
@@ -44,7 +50,7 @@ class Learner:
         self._weights = weights
         self._critics = cache(partial(Critic, can_be_won(pack), pack.game.score is not None))  # one for each aim
         self._optimiser = _Optimiser()
-        self._hidden_layer = _HiddenLayer()
+        self._hidden_layer, self._uses_products = _HiddenLayer(), is_small(pack)  # a large one has too few games
         self._state_scales, self._option_scales = _FeatureScales(), _FeatureScales()
 
     def learn(self, batches: Sequence[Batch], learning_rate: float, must_survive: bool) -> None:
@@ -59,7 +65,10 @@ class Learner:
         # A large number that hardly varies must count as large, or its rounding errors would be learned.
         scales = np.maximum(self._state_scales.update(states - states.mean(0), states != 0), abs(states.mean(0)) / 30)
         option_scales = self._option_scales.update(gradients, np.abs(gradients) > 1e-4)
-        advantages = critic.advantages(episodes, states, scales)
+        option_scales[[bool(_MINOR_FEATURE.search(name)) for name in weights.option_features]] *= _MINOR_SCALE
+        products = self._hidden_layer.products(states) if self._uses_products else states[:, :0]
+        product_scales = np.full(products.shape[1], _PRODUCT_SCALE, np.float32)
+        advantages = critic.advantages(episodes, np.hstack([products, states]), np.hstack([product_scales, scales]))
         scales[1 : 1 + HIDDEN] = max(2, len(scales) / 200)  # they are always present, and would drown rare features
         states[:, [name.startswith(TOTALS) for name in weights.state_features]] = 0
         advantages += _shaping_rewards(episodes)
@@ -102,7 +111,7 @@ class _HiddenLayer:
         self._updates += 1
         self._moments = padded(self._moments, 2, len(names))
         self._moments += (np.stack([states.mean(0), (states**2).mean(0)]) - self._moments) * 2 / (1 + self._updates)
-        means, spreads = self._moments[0], np.sqrt(np.maximum(0, self._moments[1] - self._moments[0] ** 2))
+        means, spreads = self._means_and_spreads()
         numbers = {name.rpartition(" near ")[0] for name in names if not name.startswith((TOTALS, "after "))}
         varied = [at for at, name in enumerate(names) if name in numbers and spreads[at] > 0.01]
         columns = self._columns = list(dict.fromkeys(self._columns + varied))[:_MIXED_NUMBERS]
@@ -111,6 +120,20 @@ class _HiddenLayer:
         hidden[columns] = _UNIT_SPREAD * mixes / np.linalg.norm(mixes, axis=0) / np.maximum(0.5, spreads[columns, None])
         hidden[0] = self._offsets - means[: len(hidden)] @ hidden
         return hidden
+
+    def products(self, states: Array) -> Array:
+        """Return the product of each pair of those numbers, for the critic: food is worth more far from home."""
+        means, spreads = (each[self._columns] for each in self._means_and_spreads())
+        scores = (states[:, self._columns] - means) / np.maximum(1, spreads)
+        bounded = _MAX_SPREADS * np.tanh(scores / _MAX_SPREADS)
+        numbers = padded(bounded.astype(np.float32), len(states), _MIXED_NUMBERS)
+        first, second = np.triu_indices(_MIXED_NUMBERS, 1)
+        products: Array = numbers[:, first] * numbers[:, second]
+        return products
+
+    def _means_and_spreads(self) -> tuple[Array, Array]:
+        means, squares = self._moments
+        return means, np.sqrt(np.maximum(0, squares - means**2))
 
 
 class _FeatureScales:

@@ -18,7 +18,7 @@ from dungeonrules.interpreter.engine.runtime import Choice, Offer, Runtime
 from dungeonrules.interpreter.model.expressions import Conditional, Read, Text
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Menu, Pack, Panel
-from dungeonrules.interpreter.model.things import COMMON_FIELDS, DIRECTION_KIND, Entry, Place, Thing
+from dungeonrules.interpreter.model.things import COMMON_FIELDS, Entry, Place, Thing
 from dungeonrules.interpreter.model.tree import Formula
 from dungeonrules.interpreter.model.types import NUMBER
 from dungeonrules.interpreter.state.chance import Chance
@@ -32,6 +32,7 @@ _MAX_THINGS = 60  # of one list
 _MAX_WORDS = 16  # of one text
 _MANY_ENTRIES = 8  # in a larger kind, each entry is held too seldom to show that such things are worth finding
 _SMALL_PACK = 150  # entries and rows
+_SHORT_LIST = 9  # items, as in a hand of cards or dice
 _SMALL_NUMBERS = range(1, 15)  # in a list, each of these is told apart
 _MAX_COMPARED = 24  # numbers of a state
 _LOOK_AHEAD_FUEL = 5_000  # for one option
@@ -53,6 +54,10 @@ def size_of(pack: Pack) -> int:
     """Return how many entries and rows a pack has. A family, such as a suit of cards, counts as one entry."""
     entries = {entry.member_of[-1] if entry.member_of[1:] else entry for entry in pack.entries.values()}
     return len(entries) + sum(len(table.rows) for table in pack.tables.values())
+
+
+def is_small(pack: Pack) -> bool:
+    return size_of(pack) <= _SMALL_PACK
 
 
 @lru_cache(maxsize=4)
@@ -109,6 +114,11 @@ def _text_facts(where: str, text: str) -> tuple[Fact, ...]:
     return tuple(facts)
 
 
+def _name_says_all(item: object) -> bool:
+    """Return whether an item's numbers follow from its name, unlike those of a die or of one of a suit."""
+    return isinstance(item, Thing) and not item.stats and not item.entry.member_of[1:]
+
+
 def _summaries(facts: list[Fact]) -> Iterator[Fact]:
     """Yield what the sums of several things' numbers leave out: the extremes, each value, and the largest set."""
     lists: dict[tuple[str, ...], list[Any]] = {}
@@ -123,14 +133,14 @@ def _summaries(facts: list[Fact]) -> Iterator[Fact]:
 
 
 def comparisons(own: list[Fact], state: list[Fact]) -> list[Fact]:
-    """Return a fact for each number of the state that one of an option's own numbers equals or exceeds."""
+    """Return a fact for each number of the state that equals one of an option's own."""
     numbers = [fact for fact in state if len(fact) == 3][:_MAX_COMPARED]
     return [
-        (f"{fact[0]} {fact[1]} {'=' if fact[2] == number else '>'}", f"{where} {what}")
+        (f"{fact[0]} {fact[1]} equals", f"{where} {what}")
         for fact in own
         if len(fact) == 3
         for where, what, number in numbers
-        if fact[2] >= number
+        if fact[2] == number
     ]
 
 
@@ -142,7 +152,8 @@ class Observation:
         self._appearances = _appearances(own_runtime.pack)
         self._in_sight = own_runtime.narrator.knowledge.is_in_sight
         self.summaries: list[Fact] = []  # of the lists in the last state
-        self.is_detailed = size_of(self._pack) <= _SMALL_PACK  # a large one has facts enough, and too few games
+        # A large pack, or one with a map, has facts enough, and too few games to learn more from.
+        self.is_detailed = is_small(self._pack) and not self._pack.maps
 
     def add_state(self, facts: list[Fact], me: Thing) -> None:
         """Add the facts of the state: the player, and what they hold, meet and see on the panels."""
@@ -172,7 +183,7 @@ class Observation:
                 facts.append((where, "value", each))
             elif isinstance(each, Thing) and not isinstance(each, Place):
                 self._add_thing(facts, where, each, is_alone, follow=is_alone)
-        if self.is_detailed:
+        if self.is_detailed and len(items) <= _SHORT_LIST and not any(map(_name_says_all, items)):
             self.summaries += _summaries(facts[first:])
 
     def _add_panels(self, facts: list[Fact], player: Thing) -> None:
@@ -303,11 +314,11 @@ class _MedianChance(Chance):
 
 def add_look_ahead(own_runtime: Runtime, me: Thing, menu: Menu, options: Sequence[tuple[Offer, list[Fact]]]) -> None:
     """Add to each option's facts what it would come to if every die fell in the middle. Stakes would be too slow."""
+    tries_items = len(options) <= _MAX_TRIED and not own_runtime.pack.maps
     tried = [
         (action, item, facts)
         for (action, item), facts in options
-        if not (action.gives_up or action.is_secret or (action.items and len(options) > _MAX_TRIED))
-        and not (isinstance(item, Place) or (isinstance(item, Thing) and item.kind is DIRECTION_KIND))
+        if not (action.gives_up or action.is_secret) and (tries_items or not action.items)
     ]
     if not tried or not own_runtime.pack.game.stakes or own_runtime.fuel.left < 0:
         return

@@ -15,7 +15,7 @@ from dungeonrules.tools.playtest.learning import cache
 from dungeonrules.tools.playtest.learning.cache import Model
 from dungeonrules.tools.playtest.learning.episodes import Batch, Exploration, OptionType, play_batch
 from dungeonrules.tools.playtest.learning.learner import Learner
-from dungeonrules.tools.playtest.learning.observation import size_of
+from dungeonrules.tools.playtest.learning.observation import is_small, size_of
 from dungeonrules.tools.playtest.learning.policy import Weights
 from dungeonrules.tools.playtest.simulation.estimates import Mean, Stage, is_better, pool_stages
 from dungeonrules.tools.playtest.simulation.games import GameSummary, SimulationConfig, can_be_won, play_game
@@ -34,7 +34,8 @@ _MIN_ROUND_GAMES, _MAX_ROUND_GAMES = 6, 100
 _MIN_ACTION_LIMIT = 300  # a game that goes on far longer than any that finished is cut short, but not before this
 
 # Exploration.
-_MAX_TRIES, _TRIES_IN_ALL = 0.25, 12  # picks at random in a game: for each type of option, and for all of them together
+_TRIES, _TRIES_IN_ALL = 0.25, 12  # picks at random in a game: for each type of option, and for all of them together
+_WIDE_TRIES = 1.0  # in a small pack with a map or rare wins: the way to win may be one option, seldom on offer
 _SUBGOAL_SHARE = 0.4  # of games, while wins are rare
 _RARE_WINS = 0.05
 _HARDLY_EVER, _OFTEN = 0.005, 0.25  # if random play hardly ever wins, the agent aims to survive until it often does
@@ -183,8 +184,10 @@ class _Trainer:
         edges = [len(seeds) * part // _BATCHES for part in range(_BATCHES + 1)]
         parts = [seeds[first:last] for first, last in pairwise(edges) if first < last]
         config = replace(self._config, max_actions=min(self._config.max_actions, self._max_actions))
-        rate = self._schedule.exploration_rate * min(_MAX_TRIES, _TRIES_IN_ALL / self._option_types)
-        subgoal_share = _SUBGOAL_SHARE if self._win_rate < _RARE_WINS else 0
+        wins_are_rare = self._win_rate < _RARE_WINS
+        tries = _WIDE_TRIES if is_small(config.pack) and (wins_are_rare or config.pack.maps) else _TRIES
+        rate = self._schedule.exploration_rate * min(tries, _TRIES_IN_ALL / self._option_types)
+        subgoal_share = _SUBGOAL_SHARE if wins_are_rare else 0
         exploration = Exploration(rate, self._offered, subgoal_share, self._game_length, self._must_survive)
         return pool.map(partial(play_batch, config, copy.deepcopy(weights), exploration), parts)
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from dungeonrules import costs
 from dungeonrules.interpreter.engine.bots import new_runtime
-from dungeonrules.interpreter.engine.runtime import Runtime
+from dungeonrules.interpreter.engine.runtime import Observer, Runtime
 from dungeonrules.interpreter.model.numbers import Number
 from dungeonrules.interpreter.model.pack import Page
 from dungeonrules.interpreter.model.things import DIRECTION_KIND, Entry, Map, Place, Thing
@@ -20,7 +20,7 @@ from dungeonrules.tools.playtest.simulation.options import HeldBot, Option, Situ
 T = TypeVar("T")
 
 
-class _Watcher(Chance):
+class _Watcher(Chance, Observer):
     """A game's dice and observer, which notes the entries and pages that come into it."""
 
     def __init__(self, runtime: Runtime) -> None:
