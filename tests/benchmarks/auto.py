@@ -21,7 +21,10 @@ from tests.support import small_games
 GAMES = {file.stem: file for file in sorted(small_games.FOLDER.iterdir())}
 GAMES |= {name: ROOT / "tables" / name for name in ("gauntlet", "cave", "valhalla")}
 GAMES |= {folder.name: folder for folder in (ROOT / "docs" / "roof-fund", *sorted((ROOT / "starters").iterdir()))}
-TEST_GAMES = dict.fromkeys(small_games.OPTIMA, 5000) | {"grid": 200, "hex": 200, "party": 200}
+GAMES["first-valhalla"] = PACKS.parents[1] / "0.1.0" / "packs" / "valhalla"
+TEST_GAMES = dict.fromkeys(small_games.OPTIMA, 5000) | {"deck": 1000, "hex": 1000, "party": 400, "grid": 200}
+TEST_GAMES |= {"valhalla": 400, "first-valhalla": 400}
+_USUAL_TEST_GAMES = 2000
 _STRENGTH_GAMES = 1000
 _STRENGTH_MARGIN = 1.1  # two such samples of one player differ by less than this
 
@@ -74,7 +77,7 @@ def main():
     options = parser.parse_args()
     for name in options.names:
         pack = dungeonrules.load(GAMES[name])
-        games = TEST_GAMES.get(name, _STRENGTH_GAMES)
+        games = TEST_GAMES.get(name, _USUAL_TEST_GAMES)
         if name in small_games.OPTIMA:
             print(name, f"best possible {small_games.OPTIMA[name]():.1%}", end="", flush=True)
         else:

@@ -32,7 +32,7 @@ _MAX_THINGS = 60  # of one list
 _MAX_WORDS = 16  # of one text
 _MANY_ENTRIES = 8  # in a larger kind, each entry is held too seldom to show that such things are worth finding
 _SMALL_PACK = 150  # entries and rows
-_SHORT_LIST = 9  # items, as in a hand of cards or dice
+_SHORT_LIST = 9  # items
 _SMALL_NUMBERS = range(1, 15)  # in a list, each of these is told apart
 _MAX_COMPARED = 24  # numbers of a state
 _LOOK_AHEAD_FUEL = 5_000  # for one option
@@ -114,11 +114,6 @@ def _text_facts(where: str, text: str) -> tuple[Fact, ...]:
     return tuple(facts)
 
 
-def _name_says_all(item: object) -> bool:
-    """Return whether an item's numbers follow from its name, unlike those of a die or of one of a suit."""
-    return isinstance(item, Thing) and not item.stats and not item.entry.member_of[1:]
-
-
 def _summaries(facts: list[Fact]) -> Iterator[Fact]:
     """Yield what the sums of several things' numbers leave out: the extremes, each value, and the largest set."""
     lists: dict[tuple[str, ...], list[Any]] = {}
@@ -183,7 +178,8 @@ class Observation:
                 facts.append((where, "value", each))
             elif isinstance(each, Thing) and not isinstance(each, Place):
                 self._add_thing(facts, where, each, is_alone, follow=is_alone)
-        if self.is_detailed and len(items) <= _SHORT_LIST and not any(map(_name_says_all, items)):
+        is_like_dice = len(items) <= _SHORT_LIST and all(each.stats for each in items if isinstance(each, Thing))
+        if self.is_detailed and is_like_dice:  # of cards, summaries would add more noise than knowledge
             self.summaries += _summaries(facts[first:])
 
     def _add_panels(self, facts: list[Fact], player: Thing) -> None:
