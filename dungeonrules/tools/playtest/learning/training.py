@@ -185,7 +185,8 @@ class _Trainer:
         parts = [seeds[first:last] for first, last in pairwise(edges) if first < last]
         config = replace(self._config, max_actions=min(self._config.max_actions, self._max_actions))
         wins_are_rare = self._win_rate < _RARE_WINS
-        tries = _WIDE_TRIES if is_small(config.pack) and (wins_are_rare or config.pack.maps) else _TRIES
+        may_miss_the_win = config.pack.maps or (wins_are_rare and can_be_won(config.pack))
+        tries = _WIDE_TRIES if may_miss_the_win and is_small(config.pack) else _TRIES
         rate = self._schedule.exploration_rate * min(tries, _TRIES_IN_ALL / self._option_types)
         subgoal_share = _SUBGOAL_SHARE if wins_are_rare else 0
         exploration = Exploration(rate, self._offered, subgoal_share, self._game_length, self._must_survive)
